@@ -1,0 +1,71 @@
+# One flat makefile. Each folder lists its own files in a local.am.
+ACLOCAL_AMFLAGS = -I m4
+
+WARNINGS = -Wall -Wextra -Wpedantic -Wshadow -Wstrict-prototypes -Wmissing-prototypes -Wformat=2 \
+	-Wundef -Wvla -Wwrite-strings -Wno-missing-field-initializers
+STRICT_WARNINGS = $(WARNINGS) -Wconversion -Wno-sign-conversion -Wcast-qual
+
+# Plugins see the installed headers and nothing else.
+AM_CPPFLAGS = -I$(top_srcdir)/include
+AM_CFLAGS = -std=c11 -fvisibility=hidden $(WARNINGS) $(SANITIZER_FLAGS)
+PLUGIN_LDFLAGS = -module -avoid-version -shared
+
+ENGINE_CPPFLAGS = $(AM_CPPFLAGS) -I$(top_srcdir)/engine -I$(top_builddir) -D_GNU_SOURCE -pthread \
+	$(INIH_CFLAGS) -DPZ_BINDIR='"$(bindir)"' -DPZ_PLUGINDIR='"$(plugindir)"' \
+	-DPZ_CONFIGDIR='"$(configdir)"'
+ENGINE_LIBS = libengine.a $(INIH_LIBS) -pthread
+
+plugindir = $(pkglibdir)
+moduledir = $(pkglibdir)/modules
+configdir = $(pkgdatadir)
+
+bin_PROGRAMS = bin/engine
+bin_engine_SOURCES = engine/main.c
+bin_engine_CPPFLAGS = $(ENGINE_CPPFLAGS)
+bin_engine_LDADD = $(ENGINE_LIBS)
+
+noinst_LIBRARIES = libengine.a
+libengine_a_CPPFLAGS = $(ENGINE_CPPFLAGS)
+libengine_a_SHORTNAME = pz
+libengine_a_SOURCES =
+
+plugin_LTLIBRARIES =
+module_LTLIBRARIES =
+dist_config_DATA = config/default.ini config/optimal.ini config/quick.ini config/low-memory.ini
+pkgconfig_DATA = puzzle-engine.pc
+dist_doc_DATA = README.md LICENSE
+BUILT_SOURCES =
+CLEANFILES =
+EXTRA_DIST = dev .clang-format .clang-tidy ruff.toml
+
+include include/local.am
+include docs/local.am
+include packaging/local.am
+
+include engine/local.am
+include engine/chance/local.am
+include engine/check/local.am
+include engine/cluster/local.am
+include engine/patterns/local.am
+include engine/scaffold/local.am
+include engine/search/local.am
+include engine/view/local.am
+include engine/workbench/local.am
+
+include plugins/cave/local.am
+include plugins/coins/local.am
+include plugins/examples/local.am
+include plugins/sokoban/local.am
+include plugins/tiles/local.am
+include plugins/tower/local.am
+
+include tests/local.am
+
+# What ./dev lint gives the compilers.
+print-lint-flags:
+	@echo $(subst ",\",-std=c11 $(TEST_CPPFLAGS) $(EXPAT_CFLAGS) \
+		$(patsubst -I%,-isystem %,$(NCURSES_CFLAGS) $(MPI_CFLAGS)))
+print-strict-warnings:
+	@echo $(STRICT_WARNINGS)
+
+.PHONY: print-lint-flags print-strict-warnings

@@ -1,0 +1,42 @@
+AC_PREREQ([2.69])
+AC_INIT([puzzle-engine], [1.0.0])
+AC_CONFIG_SRCDIR([engine/main.c])
+AC_CONFIG_AUX_DIR([build-aux])
+AC_CONFIG_MACRO_DIRS([m4])
+AC_CONFIG_HEADERS([config.h])
+AM_INIT_AUTOMAKE([1.16 foreign subdir-objects tar-ustar nostdinc -Wall -Werror -Wno-portability])
+AM_SILENT_RULES([yes])
+
+AC_PROG_CC
+AM_PROG_AR
+LT_INIT([disable-static dlopen])
+PKG_PROG_PKG_CONFIG
+PKG_INSTALLDIR
+
+AC_SEARCH_LIBS([dlopen], [dl], [], [AC_MSG_ERROR([dlopen is required])])
+PKG_CHECK_MODULES([INIH], [inih])
+PKG_CHECK_MODULES([EXPAT], [expat])
+PKG_CHECK_MODULES([NCURSES], [ncursesw])
+
+AC_ARG_WITH([mpi],
+    [AS_HELP_STRING([--with-mpi], [build the mpi strategy @<:@default: if Open MPI is found@:>@])],
+    [], [with_mpi=check])
+AS_IF([test "$with_mpi" != no],
+    [PKG_CHECK_MODULES([MPI], [ompi-c], [with_mpi=yes],
+        [AS_IF([test "$with_mpi" = yes], [AC_MSG_ERROR([--with-mpi needs Open MPI])])
+         with_mpi=no])])
+AM_CONDITIONAL([WITH_MPI], [test "$with_mpi" = yes])
+
+# Only the tests need these two.
+PKG_CHECK_MODULES([CHECK], [check], [], [AC_MSG_WARN([`make check' will fail without Check])])
+AC_PATH_PROG([PYTHON], [python3], [python3])
+
+AC_ARG_WITH([sanitizer],
+    [AS_HELP_STRING([--with-sanitizer=LIST], [build with -fsanitize=LIST])],
+    [SANITIZER=$withval
+     SANITIZER_FLAGS="-fsanitize=$withval -fno-sanitize-recover=all -fno-omit-frame-pointer"])
+AC_SUBST([SANITIZER])
+AC_SUBST([SANITIZER_FLAGS])
+
+AC_CONFIG_FILES([Makefile puzzle-engine.pc])
+AC_OUTPUT

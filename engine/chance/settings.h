@@ -1,0 +1,17 @@
+/* The [chance] section. */
+#ifndef PZ_CHANCE_SETTINGS_H
+#define PZ_CHANCE_SETTINGS_H
+
+#include <puzzle/option.h>
+#include <stdbool.h>
+
+typedef struct pz_chance_settings {
+    int64_t games;
+} pz_chance_settings;
+
+extern const pz_option pz_chance_options[];
+
+/* The strategies for games with dice, in the order of their table: false past the last. */
+bool pz_chance_strategy_describe(size_t index, const char **name, const char **summary);
+
+#endif

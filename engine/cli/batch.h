@@ -1,0 +1,54 @@
+/* Runs a command's job on each chosen case of the session's files, and prints in order. */
+#ifndef PZ_CLI_BATCH_H
+#define PZ_CLI_BATCH_H
+
+#include "cli/command.h"
+#include "search/solve.h"
+
+typedef struct pz_job {
+    pz_session *session;
+    void *context;
+    pz_case *puzzle;  /* prepared, under `budget` */
+    pz_budget budget; /* with the limits of one case */
+    pz_text out;      /* for standard output */
+    pz_text notes;    /* whole lines for standard error */
+} pz_job;
+
+typedef struct pz_batch {
+    pz_exit (*run)(pz_job *job);
+    void *context;
+
+    /* Optional. Reports a case that could not be read or prepared, in place of pz_job_fail. Its
+     * `puzzle` has a file, a number and an error, but perhaps no level. */
+    pz_exit (*fail)(pz_job *job);
+
+    /* Jobs may run side by side. One that ends in PZ_EXIT_LIMIT for want of memory is then run
+     * again, alone, so it must leave no trace outside its pz_job. */
+    bool parallel;
+    bool prepares_itself; /* `run` calls pz_case_prepare */
+    const char *between;  /* printed between two cases in text */
+} pz_batch;
+
+/* Reads the operands, or standard input if there are none. Returns the worst exit code. */
+pz_exit pz_batch_run(pz_session *session, const pz_batch *batch);
+
+static inline bool pz_job_wants_json(const pz_job *job)
+{
+    return job->session->settings.engine.format == PZ_FORMAT_JSON;
+}
+
+/* Opens the case's line of JSON, with `file`, `case` and any `title`. End it with
+ * pz_json_end_line. */
+void pz_job_open_json(pz_job *job);
+
+/* Adds "file: case 3: ...\n" to the notes. */
+PZ_PRINTF(2, 3) void pz_job_note(pz_job *job, const char *format, ...);
+
+/* Reports the case's error as "Case 3: error" or "Case 3: limit", or as JSON with `status` and
+ * `message`, and returns its code. */
+pz_exit pz_job_fail(pz_job *job);
+
+/* A request to solve the case from its initial state, with the session's settings. */
+pz_request pz_job_request(pz_job *job);
+
+#endif

@@ -1,0 +1,53 @@
+/* A command, and the session that it runs in. */
+#ifndef PZ_CLI_COMMAND_H
+#define PZ_CLI_COMMAND_H
+
+#include "cli/settings.h"
+#include "config/config.h"
+#include "host/case.h"
+#include "host/plugin.h"
+
+/* All that the arguments and config files asked for. */
+typedef struct pz_session {
+    pz_settings settings;
+    const pz_config *config; /* what the settings were made from */
+    pz_plugin plugin;
+    pz_setup setup; /* its `game` is NULL if none was named */
+    pz_memory memory;
+    pz_cores cores;
+    struct pz_tables *tables;
+
+    const void *flags; /* the command's own */
+    char **operands;   /* ends with NULL */
+    char **program;    /* what follows "--", if the command takes a program; ends with NULL */
+} pz_session;
+
+typedef struct pz_command {
+    const char *name;
+    const char *operands; /* for the usage line: "[FILE...]" */
+    const char *summary;
+    const char *details; /* optional paragraphs for --help */
+
+    /* Flags of its own: a row named "min_cost" is --min-cost, and one named "output" is also -o. */
+    const pz_option *flags;
+    size_t flags_size;
+
+    bool game_is_optional;
+    bool takes_program;
+
+    pz_exit (*run)(pz_session *session);
+} pz_command;
+
+/* Ends with NULL; the first is the default. */
+extern const pz_command *const pz_commands[];
+
+/* The settings as they would be with one more layer on top: the config file or preset `file` if it
+ * is not NULL, then `strategy` if that is not. They borrow from `*layered`, which the caller frees
+ * with pz_config_free, after a failure too. */
+bool pz_session_variant(const pz_session *session, const char *file, const char *strategy,
+                        pz_config **layered, pz_settings *settings, pz_error *error);
+
+/* Starts a budget with the limits of one case. */
+void pz_session_budget(pz_session *session, pz_budget *budget);
+
+#endif

@@ -1,0 +1,13 @@
+#include "cli/command.h"
+#include "output/console.h"
+
+static pz_exit run(pz_session *session)
+{
+    (void)session;
+    pz_console_notice("generate is not built yet");
+    return PZ_EXIT_USAGE;
+}
+
+const pz_command pz_generate_command = {
+    .name = "generate", .operands = "", .summary = "not built yet", .run = run
+};

@@ -1,0 +1,25 @@
+/* Parsing the value of one option. */
+#ifndef PZ_CONFIG_OPTION_H
+#define PZ_CONFIG_OPTION_H
+
+#include "support/error.h"
+#include "support/text.h"
+
+#include <puzzle/option.h>
+
+/* '-' and '_' are the same in a name. `table` may be NULL. */
+const pz_option *pz_option_find(const pz_option *table, const char *name);
+
+/* Stores `text` in the option's field of `values`. A text option borrows it. */
+bool pz_option_parse(const pz_option *option, const char *text, void *values, pz_error *error);
+
+/* Gives every option its default. Fails only on a faulty table. */
+bool pz_options_reset(const pz_option *table, void *values, pz_error *error);
+
+/* The size of the option's field. */
+size_t pz_option_size(const pz_option *option);
+
+/* Adds what a value looks like, for help: "N", "TIME", "first|any". */
+void pz_option_write_form(const pz_option *option, pz_text *text);
+
+#endif

@@ -1,0 +1,39 @@
+/* The [search] section. */
+#ifndef PZ_SEARCH_SETTINGS_H
+#define PZ_SEARCH_SETTINGS_H
+
+#include <puzzle/option.h>
+#include <stdbool.h>
+
+enum pz_ties { PZ_TIES_BY_GAME, PZ_TIES_TO_FIRST, PZ_TIES_TO_ANY };
+enum pz_store_kind { PZ_STORE_AUTO, PZ_STORE_HASH, PZ_STORE_RANKED };
+enum pz_order { PZ_ORDER_GAME, PZ_ORDER_HEURISTIC };
+
+typedef struct pz_search_settings {
+    const char *strategy;
+    int ties;
+    int store;
+    int order;
+    int64_t max_depth; /* negative: none */
+    double weight;
+    int64_t beam_width;
+
+    /* Extensions that a search may use. */
+    bool macro;
+    bool pruning;
+    bool dominance;
+    bool patterns;
+    bool in_place;
+
+    const char *table_cache;
+    const char *checkpoint;
+
+    /* 0 is no limit on time or nodes, and the default one on memory. */
+    double time_limit;
+    int64_t node_limit;
+    int64_t memory_limit;
+} pz_search_settings;
+
+extern const pz_option pz_search_options[];
+
+#endif

@@ -1,0 +1,56 @@
+/* Solving one level: what the rest of the engine asks of a search, and what it gets back. */
+#ifndef PZ_SEARCH_SOLVE_H
+#define PZ_SEARCH_SOLVE_H
+
+#include "host/path.h"
+#include "search/settings.h"
+
+struct pz_tables;
+
+typedef struct pz_request {
+    pz_space space; /* the core rules; the budget is that of its case */
+    const pz_search_settings *settings;
+    struct pz_tables *tables; /* pattern databases that cases share; NULL builds none */
+    bool cost_only;           /* the caller has no use for the moves */
+} pz_request;
+
+typedef enum pz_status {
+    PZ_STATUS_SOLVED,
+    PZ_STATUS_UNSOLVABLE, /* proved */
+    PZ_STATUS_LIMIT,      /* the budget says which */
+    PZ_STATUS_GAVE_UP,    /* an incomplete strategy found nothing */
+    PZ_STATUS_ERROR       /* the case's error says what */
+} pz_status;
+
+typedef struct pz_statistics {
+    uint64_t expanded;  /* states whose successors were made */
+    uint64_t generated; /* those successors, duplicates included */
+    uint64_t stored;
+} pz_statistics;
+
+typedef struct pz_result {
+    pz_status status;
+    const char *strategy; /* the one that ran */
+    char why[200];        /* why `auto` picked it, or empty */
+    pz_statistics statistics;
+
+    bool has_solution; /* always when solved; at a limit, the best so far */
+    bool optimal;
+    pz_cost cost;
+    pz_path path;        /* core moves; may be left empty under `cost_only` */
+    pz_cost lower_bound; /* proved */
+} pz_result;
+
+/* Prints nothing, and always fills in the result. A strategy that the game cannot support is an
+ * error that says what it lacks. */
+void pz_solve(const pz_request *request, pz_result *result);
+
+void pz_result_free(pz_result *result);
+
+/* As JSON spells it. */
+const char *pz_status_name(pz_status status);
+
+/* The strategies in the order of their table, `auto` first: false past the last. */
+bool pz_strategy_describe(size_t index, const char **name, const char **summary);
+
+#endif

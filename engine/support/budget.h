@@ -1,0 +1,97 @@
+/* The limits on one case, and the reason why its search stopped. */
+#ifndef PZ_SUPPORT_BUDGET_H
+#define PZ_SUPPORT_BUDGET_H
+
+#include "support/memory.h"
+#include "support/team.h"
+
+#include <stdint.h>
+
+typedef enum pz_stop {
+    PZ_STOP_NONE,
+    PZ_STOP_TIME,
+    PZ_STOP_NODES,
+    PZ_STOP_MEMORY,
+    PZ_STOP_INTERRUPT
+} pz_stop;
+
+typedef struct pz_budget pz_budget;
+
+/* [any thread], once set up. */
+struct pz_budget {
+    pz_memory *memory;
+    pz_cores *cores;
+    double started;
+    double deadline;
+    uint64_t node_limit;
+    /* Other cases are using the same memory. A search that runs out should stop rather than fall
+     * back on a slower one: it will be run again alone. */
+    const atomic_bool *memory_is_shared; /* or NULL */
+
+    /* Optional. Called a few times a second during a long search, on one of its threads. */
+    void (*on_progress)(const pz_budget *budget, void *context);
+    void *progress_context;
+    _Atomic double next_progress;
+
+    _Atomic uint64_t nodes;       /* as meters have reported them */
+    _Atomic uint64_t lower_bound; /* the search keeps this up, for on_progress */
+    _Atomic pz_stop stop;
+};
+
+/* Seconds on a clock that never goes back. */
+double pz_now(void);
+
+/* A limit of 0 is none. */
+void pz_budget_init(pz_budget *budget, pz_memory *memory, pz_cores *cores, double seconds,
+                    uint64_t nodes);
+
+/* Records why work must stop; the first reason stays. Returns false. */
+bool pz_budget_stop(pz_budget *budget, pz_stop reason);
+
+/* Looks at the clock and for Ctrl-C, in some 25 ns. False once work must stop, for any reason. */
+bool pz_budget_poll(pz_budget *budget);
+
+/* Takes back a stop for want of memory, so that a leaner search can be tried. False if the stop had
+ * another reason, or the memory is shared. */
+bool pz_budget_retry(pz_budget *budget);
+
+/* As pz_memory_alloc and pz_memory_reserve, but a failure stops the budget. */
+void *pz_budget_alloc(pz_budget *budget, size_t count, size_t size);
+bool pz_budget_reserve(pz_budget *budget, void *array, size_t *capacity, size_t needed,
+                       size_t size);
+
+/* "time", "nodes", "memory" or "interrupt". */
+const char *pz_stop_name(pz_stop reason);
+
+/* Stops every budget in the process. Safe in a signal handler. */
+void pz_interrupt(void);
+bool pz_interrupted(void);
+
+/* Counts one thread's nodes against a budget. It looks at the clock about once a millisecond,
+ * however long a node takes, and on one thread it keeps the node limit exactly. */
+typedef struct pz_meter {
+    pz_budget *budget;
+    int64_t credit;  /* nodes left before the next look */
+    int64_t granted; /* the credit at the last look */
+    int64_t stride;
+    double looked_at;
+} pz_meter;
+
+static inline pz_meter pz_meter_start(pz_budget *budget)
+{
+    return (pz_meter){ .budget = budget, .stride = 1 };
+}
+
+bool pz_meter_renew(pz_meter *meter, int64_t nodes);
+
+/* Asks to expand `nodes` more. False, with the reason in the budget, if the search must stop. */
+static inline bool pz_meter_spend(pz_meter *meter, int64_t nodes)
+{
+    meter->credit -= nodes;
+    return meter->credit >= 0 || pz_meter_renew(meter, nodes);
+}
+
+/* Reports the nodes that the budget has not heard of yet. */
+void pz_meter_finish(pz_meter *meter);
+
+#endif

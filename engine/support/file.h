@@ -1,0 +1,37 @@
+/* Writing files whole or not at all. */
+#ifndef PZ_SUPPORT_FILE_H
+#define PZ_SUPPORT_FILE_H
+
+#include "support/error.h"
+
+#include <limits.h>
+
+/* Writes all of it, across signals and short writes. On failure errno says why. Safe in a signal
+ * handler. */
+bool pz_write_all(int descriptor, const void *data, size_t size);
+
+/* Reads exactly `size` bytes; false at an error or an early end. */
+bool pz_read_all(int descriptor, void *data, size_t size);
+
+/* Like `mkdir -p`. */
+bool pz_make_folders(const char *path, pz_error *error);
+
+/* A file that takes its name only once it is complete and on the disk. A path that names a device
+ * or a pipe is written directly. */
+typedef struct pz_draft {
+    int descriptor;
+    int failure; /* the errno of the first write that failed */
+    char path[PATH_MAX];
+    char temporary[PATH_MAX];
+} pz_draft;
+
+bool pz_draft_open(pz_draft *draft, const char *path, pz_error *error);
+void pz_draft_write(pz_draft *draft, const void *data, size_t size);
+
+/* Either one ends the draft. A commit that fails leaves the old file as it was. */
+bool pz_draft_commit(pz_draft *draft, pz_error *error);
+void pz_draft_discard(pz_draft *draft);
+
+bool pz_file_replace(const char *path, const void *data, size_t size, pz_error *error);
+
+#endif

@@ -1,0 +1,31 @@
+/* A growing string. A zeroed one is empty. If memory runs out it stops growing and remembers, so a
+ * writer tests `failed` once, at the end. */
+#ifndef PZ_SUPPORT_TEXT_H
+#define PZ_SUPPORT_TEXT_H
+
+#include <puzzle/host.h>
+
+typedef struct pz_text {
+    char *data; /* terminated; NULL while nothing was added */
+    size_t length;
+    size_t capacity;
+    bool failed;
+} pz_text;
+
+void pz_text_append(pz_text *text, const char *bytes, size_t length);
+void pz_text_add(pz_text *text, const char *string);
+void pz_text_add_char(pz_text *text, char character);
+PZ_PRINTF(2, 3) void pz_text_printf(pz_text *text, const char *format, ...);
+PZ_PRINTF(2, 0) void pz_text_vprintf(pz_text *text, const char *format, va_list arguments);
+
+/* Adds text of unknown origin so that a terminal shows it and does not obey it: broken UTF-8 and
+ * control characters, other than newline and tab, become U+FFFD. */
+void pz_text_append_printable(pz_text *text, const char *bytes, size_t length);
+
+/* Never NULL. Borrowed until the text changes. */
+const char *pz_text_string(const pz_text *text);
+
+void pz_text_clear(pz_text *text);
+void pz_text_free(pz_text *text);
+
+#endif

@@ -1,0 +1,24 @@
+/* UTF-8, one character at a time. */
+#ifndef PZ_SUPPORT_UTF8_H
+#define PZ_SUPPORT_UTF8_H
+
+#include <stdbool.h>
+#include <stddef.h>
+#include <stdint.h>
+
+#define PZ_UTF8_REPLACEMENT "\xEF\xBF\xBD"
+
+/* The size of the character that `bytes` starts with, or 0 if it is not valid or not whole. */
+size_t pz_utf8_decode(const char *bytes, size_t length, uint32_t *character);
+
+size_t pz_utf8_encode(uint32_t character, char bytes[4]);
+
+static inline bool pz_utf8_continues(char byte)
+{
+    return (byte & 0xC0) == 0x80;
+}
+
+/* Whether a terminal would act on it: the C0 and C1 codes, and overrides of writing direction. */
+bool pz_is_control(uint32_t character);
+
+#endif

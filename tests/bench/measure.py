@@ -1,0 +1,145 @@
+"""What the benchmarks share: inputs, peers, and the cost of a whole process."""
+
+import atexit
+import functools
+import os
+import shutil
+import statistics
+import subprocess
+import sys
+import tempfile
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass
+from pathlib import Path
+
+SOURCE = Path(__file__).resolve().parents[2]
+BUILD = SOURCE / "build"
+ENGINE = BUILD / "bin/engine"
+TOOLS = SOURCE / "tests/tools"
+DATA = SOURCE.parent / "shared/data"
+SCRATCH = Path(tempfile.mkdtemp(prefix="puzzle-engine-bench-"))
+atexit.register(shutil.rmtree, SCRATCH, ignore_errors=True)
+
+Command = Sequence[str | Path]
+
+
+@dataclass(frozen=True)
+class Usage:
+    cpu: float
+    wall: float
+    megabytes: float
+    out: str
+
+
+@dataclass(frozen=True)
+class Row:
+    """One line of the table: a figure beside its target, and what it was worked out from."""
+
+    name: str
+    figure: str
+    target: str
+    met: bool
+    detail: str = ""
+
+
+class Skip(Exception):
+    """The job cannot run here."""
+
+
+class Wrong(Exception):
+    """An answer was wrong, so its speed means nothing."""
+
+
+Job = Callable[[int], Iterator[Row]]
+JOBS: dict[str, Job] = {}
+
+
+def job(name: str) -> Callable[[Job], Job]:
+    """Register a generator of rows. It is called with the seed."""
+
+    def register(function: Job) -> Job:
+        JOBS[name] = function
+        return function
+
+    return register
+
+
+def at_least(name: str, value: float, target: float, unit: str, detail: str = "") -> Row:
+    return Row(name, f"{value:.4g}{unit}", f">= {target:g}{unit}", value >= target, detail)
+
+
+def at_most(name: str, value: float, target: float, unit: str, detail: str = "") -> Row:
+    return Row(name, f"{value:.4g}{unit}", f"<= {target:g}{unit}", value <= target, detail)
+
+
+@functools.cache
+def compiled(source: Path, *flags: str) -> Path:
+    program = Path(tempfile.mkdtemp(dir=SCRATCH)) / source.stem
+    subprocess.run(["gcc", "-O2", *flags, "-o", program, source], check=True)
+    return program
+
+
+def reference(name: str, *flags: str) -> Path:
+    return compiled(SOURCE / f"tests/reference/{name}.c", *flags)
+
+
+@functools.cache
+def level_set(name: str, seed: int) -> Path:
+    path = SCRATCH / f"{name}-{seed}.txt"
+    with path.open("w") as file:
+        subprocess.run(
+            [sys.executable, TOOLS / "levels.py", name, str(seed)], stdout=file, check=True
+        )
+    return path
+
+
+def data(name: str) -> Path:
+    if not (DATA / name).exists():
+        raise Skip(f"../shared/data/{name} is absent")
+    return DATA / name
+
+
+def engine(*arguments: str | Path, threads: int = 1) -> Command:
+    return [ENGINE, *arguments, f"--threads={threads}"]
+
+
+def measure_once(command: Command, stdin: Path | None, codes: Sequence[int]) -> Usage:
+    report, out = SCRATCH / "usage", SCRATCH / "out"
+    stopwatch = compiled(SOURCE / "tests/bench/stopwatch.c", "-D_GNU_SOURCE")
+    with open(stdin or os.devnull) as source, out.open("w") as sink:
+        done = subprocess.run(
+            [stopwatch, report, *command],
+            stdin=source,
+            stdout=sink,
+            stderr=subprocess.PIPE,
+            env={**os.environ, "XDG_CONFIG_HOME": str(SCRATCH)},
+            cwd=SCRATCH,
+            check=False,
+        )
+    if done.returncode not in codes:
+        raise Wrong(f"{command} ended with {done.returncode}: {done.stderr.decode()[-500:]}")
+    cpu, wall, kilobytes = map(float, report.read_text().split())
+    return Usage(cpu, wall, kilobytes / 1024, out.read_text())
+
+
+def measure(
+    command: Command, stdin: Path | None = None, codes: Sequence[int] = (0,), seconds: float = 1.5
+) -> Usage:
+    """The median of as many runs as fit in `seconds`, and at least one."""
+    runs = [measure_once(command, stdin, codes)]
+    while len(runs) < 201 and sum(run.wall for run in runs) + runs[0].wall < seconds:
+        runs.append(measure_once(command, stdin, codes))
+    return Usage(
+        cpu=statistics.median(run.cpu for run in runs),
+        wall=statistics.median(run.wall for run in runs),
+        megabytes=max(run.megabytes for run in runs),
+        out=runs[0].out,
+    )
+
+
+def duration(seconds: float) -> str:
+    return f"{seconds:.3g} s" if seconds >= 1 else f"{seconds * 1000:.3g} ms"
+
+
+def beside(ours: Usage, peer: Usage) -> str:
+    return f"{duration(ours.cpu)} against {duration(peer.cpu)}"

@@ -1,0 +1,76 @@
+#include "support/fixture.h"
+
+#include "cli/session.h"
+#include "patterns/tables.h"
+
+#include <stdio.h>
+#include <stdlib.h>
+
+const pz_game *fixture_game(const char *name)
+{
+    const char *build = getenv("PZ_BUILD");
+    ck_assert_msg(build, "PZ_BUILD must name the build folder");
+    char path[PATH_MAX];
+    snprintf(path, sizeof path, strchr(name, '/') ? "%s/%s" : "%s/plugins/.libs/%s.so", build,
+             name);
+    pz_plugin plugin;
+    pz_error error;
+    ck_assert_msg(pz_plugin_load(&plugin, path, &error), "%s", error.message);
+    return plugin.game;
+}
+
+static void configure(fixture *test, const pz_game *game, const char *settings)
+{
+    pz_error error;
+    char list[1024];
+    snprintf(list, sizeof list, "engine.threads=1 %s", settings ? settings : "");
+    test->config = pz_config_new();
+    char *rest = list;
+    for (char *setting; (setting = strtok_r(rest, " ", &rest));)
+        ck_assert_msg(pz_config_set(test->config, setting, setting, &error), "%s", error.message);
+    ck_assert_msg(pz_settings_read(&test->settings, test->config, game, &error), "%s",
+                  error.message);
+}
+
+static void start_budget(fixture *test)
+{
+    const pz_search_settings *limits = &test->settings.search;
+    pz_budget_init(&test->budget, &test->memory, &test->cores, limits->time_limit,
+                   (uint64_t)limits->node_limit);
+    ck_assert_msg(pz_case_prepare(test->puzzle, &test->budget), "%s", test->puzzle->error.message);
+}
+
+void fixture_open(fixture *test, const pz_game *game, const char *text, const char *settings)
+{
+    *test = (fixture){ 0 };
+    configure(test, game, settings);
+    int64_t memory_limit = test->settings.search.memory_limit;
+    test->memory.limit = memory_limit ? (size_t)memory_limit : (size_t)1 << 30;
+    pz_cores_init(&test->cores, (unsigned)test->settings.engine.threads);
+    test->setup = pz_setup_from(&test->settings, game, &test->memory);
+    test->tables = pz_tables_new(&test->memory);
+
+    pz_error error;
+    test->puzzle = pz_case_from_text(&test->setup, text, &error);
+    ck_assert_msg(test->puzzle, "%s\n%s", error.message, error.excerpt);
+    start_budget(test);
+}
+
+pz_result fixture_solve(fixture *test)
+{
+    start_budget(test);
+    pz_request request = { .space = pz_space_core(test->puzzle),
+                           .settings = &test->settings.search,
+                           .tables = test->tables };
+    pz_result result;
+    pz_solve(&request, &result);
+    return result;
+}
+
+void fixture_close(fixture *test)
+{
+    pz_case_free(test->puzzle);
+    pz_tables_free(test->tables);
+    pz_config_free(test->config);
+    ck_assert_uint_eq(test->memory.used, 0);
+}

@@ -1,0 +1,33 @@
+"""Run one module of command tests, and close with the line that ./dev adds up.
+
+Usage: run.py MODULE.py [PART_OF_A_TEST_NAME...]
+"""
+
+import importlib
+import sys
+import unittest
+from pathlib import Path
+
+
+def main():
+    module = Path(sys.argv[1]).resolve()
+    sys.path.insert(0, str(module.parent))
+    loader = unittest.TestLoader()
+    loader.testNamePatterns = [f"*{part}*" for part in sys.argv[2:]] or None
+    suite = loader.loadTestsFromModule(importlib.import_module(module.stem))
+    result = unittest.TextTestRunner(stream=sys.stdout, verbosity=2).run(suite)
+
+    def distinct(outcomes):
+        return len({getattr(test, "test_case", test).id() for test, _ in outcomes})
+
+    failed, skipped = distinct(result.failures + result.errors), distinct(result.skipped)
+    for test, reason in result.skipped:
+        print(f"SKIPPED {test.id()}: {reason}")
+    print(
+        f"{max(0, result.testsRun - failed - skipped)} passed, {failed} failed, {skipped} skipped"
+    )
+    return 0 if result.wasSuccessful() and result.testsRun + skipped > 0 else 1
+
+
+if __name__ == "__main__":
+    sys.exit(main())
