@@ -12,6 +12,7 @@ typedef struct pz_request {
     const pz_search_settings *settings;
     struct pz_tables *tables; /* pattern databases that cases share; NULL builds none */
     bool cost_only;           /* the caller has no use for the moves */
+    bool no_statistics;       /* nor for the statistics, so a strategy may skip what they cost */
 } pz_request;
 
 typedef enum pz_status {

@@ -1,29 +1,50 @@
-/* What a strategy is given, and what it must say about itself. */
+/* What a strategy is given, and what it must say about itself. A new strategy is one file that
+ * defines a pz_strategy, and one row in strategies.c. It may build on these parts:
+ *
+ *   state.h       hashing, comparing and copying states
+ *   store.h       a number for each state
+ *   guide.h       lower bounds, from the heuristic and pattern databases
+ *   graph.h       the cheapest known path to each state
+ *   frontier.h    a priority queue
+ *   first_path.h  the first optimal path in move order
+ *   layers.h      breadth-first layers, on many threads
+ */
 #ifndef PZ_SEARCH_STRATEGY_H
 #define PZ_SEARCH_STRATEGY_H
 
 #include "search/solve.h"
 
+typedef struct pz_search pz_search;
+
 /* One run of one strategy. */
-typedef struct pz_search {
+struct pz_search {
     /* The rules to search: the macro game where that serves, with any pruning already in place of
      * `successors`. Its start is not a goal. */
     pz_space space;
     const pz_search_settings *settings;
     struct pz_tables *tables;
     pz_budget *budget;
-    bool first_path; /* ties go to the first solution in move order */
-    bool cost_only;  /* the path may be left empty */
+    bool first_path;    /* ties go to the first solution in move order */
+    bool cost_only;     /* the path may be left empty */
+    bool no_statistics; /* nobody reads them */
 
-    /* The strategy fills in the statistics, the lower bound and any solution, whose path is in the
-     * moves of `space`. */
+    /* Optional. A strategy that keeps no states cannot see that it goes round in circles. It calls
+     * this between its iterations, on one thread and with the statistics up to date, and gives up
+     * if the answer is true. */
+    bool (*should_yield)(pz_search *search);
+
+    /* The strategy adds to the statistics, and fills in any solution, whose path is in the moves of
+     * `space`. The status, `strategy` and `optimal` are set for it. */
     pz_result *result;
-} pz_search;
+};
 
 typedef struct pz_strategy {
     const char *name;
     const char *summary;
-    bool core_only; /* never give it the macro game */
+    bool quick;        /* its solutions are not proved optimal */
+    bool counts_moves; /* its solutions are optimal only if every move costs 1 */
+    bool core_only;    /* never give it the macro game */
+    bool unpruned;     /* never give it pruned successors */
 
     /* Optional. What the space lacks, as a noun phrase ("the sweep extension"), or NULL. */
     const char *(*lacks)(const pz_search *search);
@@ -31,6 +52,24 @@ typedef struct pz_strategy {
     pz_status (*run)(pz_search *search);
 } pz_strategy;
 
-extern const pz_strategy pz_idastar, pz_sweep_strategy, pz_mpi;
+extern const pz_strategy pz_bfs, pz_dijkstra, pz_astar, pz_idastar, pz_bidirectional,
+    pz_sweep_strategy, pz_dfs, pz_greedy, pz_wastar, pz_beam, pz_mpi;
+
+/* NULL if there is none of that name. */
+const pz_strategy *pz_strategy_find(const char *name);
+
+/* Records that no solution costs less than `bound`, unless more is known already. */
+void pz_search_prove(pz_search *search, pz_cost bound);
+
+/* Why a call failed: PZ_STATUS_ERROR if the case has an error other than a limit, or else
+ * PZ_STATUS_LIMIT. */
+pz_status pz_search_failure(const pz_search *search);
+
+/* Blames the plugin unless the `count` steps from one state keep the promises of the shape: how
+ * many there may be, and what they may cost. */
+bool pz_steps_check(const pz_space *space, const pz_step *steps, size_t count);
+
+/* For a search that found nothing, but left out paths that cost more than PZ_COST_MAX. */
+pz_status pz_search_too_costly(const pz_search *search);
 
 #endif
