@@ -1,0 +1,222 @@
+#include "atlas.h"
+
+enum { SMALLEST_GROUP = 3 };
+
+/* Part of every key: raise it when the groups or the numbering of entries change. */
+enum { ATLAS_EDITION = 1 };
+
+/* A symmetry is a set of these. Only a square board has the last. */
+enum { FLIP_ROWS = 1, FLIP_COLS = 2, TRANSPOSE = 4 };
+
+typedef struct drafting {
+    const pz_level *level;
+    pz_host *host;
+    pz_layout *layout;
+    pz_atlas *atlas;
+    const chart *charts[MAX_GROUP + 1]; /* by size */
+} drafting;
+
+static bool is_square(const pz_level *level)
+{
+    return level->start.rows == level->start.cols;
+}
+
+static uint8_t cell_image(const pz_level *level, int cell, int symmetry)
+{
+    int rows = level->start.rows, cols = level->start.cols;
+    int row = symmetry & FLIP_ROWS ? rows - 1 - cell / cols : cell / cols;
+    int col = symmetry & FLIP_COLS ? cols - 1 - cell % cols : cell % cols;
+    return (uint8_t)(symmetry & TRANSPOSE ? col * cols + row : row * cols + col);
+}
+
+static uint8_t direction_image(pz_direction direction, int symmetry)
+{
+    static const uint8_t transposed[] = { PZ_LEFT, PZ_RIGHT, PZ_UP, PZ_DOWN };
+    if (symmetry & (pz_row_step(direction) ? FLIP_ROWS : FLIP_COLS))
+        direction = pz_opposite(direction);
+    return symmetry & TRANSPOSE ? transposed[direction] : (uint8_t)direction;
+}
+
+/* Lists the homes of the tiles so that any `size` in a row lie close together: in bands of rows,
+ * back and forth, starting far from the blank's home. */
+static void order_homes(const pz_level *level, int size, uint8_t *homes)
+{
+    int rows = level->start.rows, cols = level->start.cols, count = 0;
+    int height = size == MAX_GROUP ? 3 : 2;
+    int symmetry = level->goal == BLANK_FIRST ? FLIP_ROWS | FLIP_COLS : 0;
+    for (int top = 0; top < rows; top += height)
+        for (int step = 0; step < cols; step++)
+            for (int row = top; row < top + height && row < rows; row++) {
+                int cell = row * cols + (top / height % 2 ? cols - 1 - step : step);
+                if (cell != level->cells - 1)
+                    homes[count++] = cell_image(level, cell, symmetry);
+            }
+}
+
+/* The group of the tiles at `homes`, as a symmetry shows it. They are listed in the order of their
+ * slots at the goal. */
+static group picture_group(const drafting *draft, const uint8_t *homes, int size, int symmetry)
+{
+    const pz_level *level = draft->level;
+    board solved = tiles_goal(level->start.rows, level->start.cols, level->goal);
+    group seen = { .map = draft->charts[size] };
+    for (int cell = 0; cell < level->cells; cell++)
+        seen.cell_image[cell] = cell_image(level, cell, symmetry);
+    for (int member = 0; member < size; member++) {
+        int slot = 0;
+        for (int other = 0; other < size; other++)
+            slot += seen.cell_image[homes[other]] < seen.cell_image[homes[member]];
+        seen.tiles[slot] = solved.tiles[homes[member]];
+    }
+    return seen;
+}
+
+static spot locate_group(const group *seen, const uint8_t *cell_of)
+{
+    uint8_t cells[MAX_GROUP];
+    for (uint32_t member = 0; member < seen->map->size; member++)
+        cells[member] = seen->cell_image[cell_of[seen->tiles[member]]];
+    return chart_locate(seen->map, cells, seen->cell_image[cell_of[BLANK]]);
+}
+
+static spot goal_of(const pz_level *level, const group *seen)
+{
+    uint8_t cell_of[MAX_CELLS] = { 0 };
+    for (int tile = 0; tile < level->cells; tile++)
+        cell_of[tile] = (uint8_t)home_of(tile, level->cells, level->goal);
+    return locate_group(seen, cell_of);
+}
+
+/* Groups of one shape agree on the symmetry's result: the lowest goal. */
+static int best_symmetry(const drafting *draft, const uint8_t *homes, int size)
+{
+    int best = 0, count = is_square(draft->level) ? 2 * TRANSPOSE : TRANSPOSE;
+    spot lowest = UINT32_MAX;
+    for (int symmetry = 0; symmetry < count; symmetry++) {
+        group seen = picture_group(draft, homes, size, symmetry);
+        spot goal = goal_of(draft->level, &seen);
+        if (goal < lowest) {
+            lowest = goal;
+            best = symmetry;
+        }
+    }
+    return best;
+}
+
+static uint32_t find_or_add_pattern(drafting *draft, const chart *map, spot goal)
+{
+    pz_layout *layout = draft->layout;
+    pattern *patterns = draft->atlas->patterns;
+    uint32_t number = 0;
+    for (; number < layout->pattern_count; number++)
+        if (patterns[number].map == map && patterns[number].goal == goal)
+            return number;
+    patterns[number] = (pattern){ map, goal };
+    layout->patterns[layout->pattern_count++] = (pz_pattern){
+        .entries = (uint64_t)map->blocks * map->orders,
+        .max_neighbours = (size_t)map->size * PZ_DIRECTIONS,
+    };
+    return number;
+}
+
+static void add_group(drafting *draft, int view, const uint8_t *homes, int size)
+{
+    const pz_level *level = draft->level;
+    pz_atlas *atlas = draft->atlas;
+    if (!draft->charts[size])
+        draft->charts[size] =
+            chart_new(level->start.rows, level->start.cols, (uint32_t)size, draft->host);
+
+    int symmetry = best_symmetry(draft, homes, size);
+    size_t number = atlas->group_count++;
+    group *added = &atlas->groups[number];
+    *added = picture_group(draft, homes, size, symmetry);
+    for (int member = 0; member < size; member++) {
+        role *part = &atlas->roles[added->tiles[member]][view];
+        part->group = (uint8_t)number;
+        part->member = (uint8_t)member;
+        for (pz_direction direction = 0; direction < PZ_DIRECTIONS; direction++)
+            part->direction_image[direction] = direction_image(direction, symmetry);
+    }
+    draft->layout->lookups[draft->layout->lookup_count++] = (pz_lookup){
+        .pattern = find_or_add_pattern(draft, added->map, goal_of(level, added)),
+        .sum = (uint32_t)view,
+    };
+}
+
+static void lay_out(const pz_level *level, size_t number, pz_layout *layout, pz_host *host)
+{
+    pz_atlas *atlas = pz_alloc(host, 1, sizeof *atlas);
+    atlas->cells = level->cells;
+    atlas->views = is_square(level) ? MAX_VIEWS : 1;
+    layout->atlas = atlas;
+
+    drafting draft = { .level = level, .host = host, .layout = layout, .atlas = atlas };
+    int size = SMALLEST_GROUP + (int)number, tile_count = level->cells - 1;
+    uint8_t homes[MAX_CELLS] = { 0 };
+    order_homes(level, size, homes);
+    for (int view = 0; view < atlas->views; view++) {
+        for (int tile = 0; view > 0 && tile < tile_count; tile++)
+            homes[tile] = cell_image(level, homes[tile], TRANSPOSE);
+        for (int first = 0; first < tile_count; first += size)
+            add_group(&draft, view, homes + first,
+                      first + size < tile_count ? size : tile_count - first);
+    }
+}
+
+static bool describe_plan(const pz_level *level, size_t number, pz_plan *plan)
+{
+    uint64_t size = SMALLEST_GROUP + number, cells = (uint64_t)level->cells;
+    if (size > MAX_GROUP || size >= cells)
+        return false;
+    uint64_t placements = 1, orders = 1;
+    for (uint64_t placed = 0; placed < size; placed++) {
+        placements *= cells - placed;
+        orders *= placed + 1;
+    }
+    const uint8_t key[sizeof plan->key] = { ATLAS_EDITION, (uint8_t)level->start.rows,
+                                            (uint8_t)level->start.cols, (uint8_t)level->goal,
+                                            (uint8_t)size };
+    memcpy(&plan->key, key, sizeof key);
+    plan->entries = placements * ((cells - 1) / size);
+    return placements / orders <= MAX_SLOT_SETS;
+}
+
+static bool list_goal(const pz_atlas *atlas, size_t number, uint64_t index, uint64_t *entry)
+{
+    *entry = chart_entry(atlas->patterns[number].map, atlas->patterns[number].goal);
+    return index == 0;
+}
+
+static size_t list_neighbours(const pz_atlas *atlas, size_t number, const uint64_t *entries,
+                              size_t count, uint64_t *neighbours)
+{
+    return chart_neighbours(atlas->patterns[number].map, entries, count, neighbours);
+}
+
+void atlas_locate(const pz_atlas *atlas, const uint8_t *tiles, spot *spots)
+{
+    uint8_t cell_of[MAX_CELLS] = { 0 };
+    for (int cell = 0; cell < atlas->cells; cell++)
+        cell_of[tiles[cell]] = (uint8_t)cell;
+    for (size_t number = 0; number < atlas->group_count; number++)
+        spots[number] = locate_group(&atlas->groups[number], cell_of);
+}
+
+static void project(const pz_atlas *atlas, const void *state, uint64_t *entries)
+{
+    uint8_t tiles[MAX_CELLS];
+    spot spots[PZ_MAX_LOOKUPS];
+    tiles_unpack(atlas->cells, state, tiles);
+    atlas_locate(atlas, tiles, spots);
+    for (size_t number = 0; number < atlas->group_count; number++)
+        entries[number] = chart_entry(atlas->groups[number].map, spots[number]);
+}
+
+const pz_abstraction tiles_abstraction = {
+    .plan = describe_plan,
+    .lay_out = lay_out,
+    .goal = list_goal,
+    .neighbours = list_neighbours,
+    .project = project,
+};

@@ -1,0 +1,91 @@
+/* The sliding puzzle: a level, the forms of its states, and the parts of the plugin. */
+#ifndef TILES_H
+#define TILES_H
+
+#include <puzzle/direction.h>
+#include <puzzle/ext/drawing.h>
+#include <puzzle/ext/editing.h>
+#include <puzzle/ext/heuristic.h>
+#include <puzzle/ext/in_place.h>
+#include <puzzle/ext/ranking.h>
+#include <puzzle/game.h>
+
+enum { MAX_SIDE = 8, MAX_CELLS = MAX_SIDE * MAX_SIDE, BLANK = 0 };
+
+/* A state holds the tile on each cell: in the nibbles of one word if they fit, else in bytes. */
+enum { NIBBLE = 4, NIBBLE_MASK = 15, MAX_PACKED_CELLS = 16 };
+#define NIBBLE_ONES UINT64_C(0x1111111111111111)
+
+enum goal { BLANK_LAST, BLANK_FIRST };
+enum estimate { BY_PATTERNS, BY_MANHATTAN };
+
+typedef struct tiles_options {
+    int goal;
+    int heuristic;
+} tiles_options;
+
+typedef struct board {
+    int rows, cols;
+    uint8_t tiles[MAX_CELLS];
+} board;
+
+/* Where the blank can go from a cell, in move order. */
+typedef struct exits {
+    uint8_t count;
+    uint8_t cells[PZ_DIRECTIONS];
+    uint8_t directions[PZ_DIRECTIONS];
+} exits;
+
+/* As a last move: there was none, so no exit leads back. */
+enum { NO_MOVE = PZ_DIRECTIONS };
+
+struct pz_level {
+    board start;
+    int cells;
+    enum goal goal;
+
+    /* Set by `prepare`. */
+    uint64_t goal_state[MAX_CELLS / sizeof(uint64_t)];
+    exits exits[MAX_CELLS][NO_MOVE + 1];    /* by the blank's cell and the move that led there */
+    uint8_t distance[MAX_CELLS][MAX_CELLS]; /* of a tile from its home, by tile and cell */
+};
+
+static inline bool is_packed(int cells)
+{
+    return cells <= MAX_PACKED_CELLS;
+}
+
+/* The lowest bit of the first nibble that is zero. */
+static inline unsigned blank_shift(uint64_t packed)
+{
+    uint64_t zeros = (packed - NIBBLE_ONES) & ~packed & NIBBLE_ONES << (NIBBLE - 1);
+    return (unsigned)__builtin_ctzll(zeros) - (NIBBLE - 1);
+}
+
+static inline int home_of(int tile, int cells, enum goal goal)
+{
+    return goal == BLANK_FIRST ? tile : (tile + cells - 1) % cells;
+}
+
+/* board.c */
+void tiles_pack(int cells, const uint8_t *tiles, void *state);
+void tiles_unpack(int cells, const void *state, uint8_t *tiles);
+int tiles_find_blank(const uint8_t *tiles);
+int tiles_distance(int from, int to, int cols);
+board tiles_goal(int rows, int cols, enum goal goal);
+bool tiles_solvable(const board *start, enum goal goal);
+
+/* rules.c */
+pz_cost tiles_manhattan(const pz_level *level, const void *state, void *scratch);
+
+/* read.c */
+pz_level *tiles_read(pz_host *host);
+bool tiles_skip_level(pz_host *host);
+
+extern const pz_abstraction tiles_abstraction;
+extern const pz_drawing tiles_drawing;
+extern const pz_editing tiles_editing;
+extern const pz_in_place tiles_in_place;
+extern const pz_ranking tiles_ranking;
+
+#endif
