@@ -1,0 +1,90 @@
+/* PI-corrals (Brian Damgaard's name: the Player can make all pushes, and all go Inward).
+ *
+ * A zone is a set of boxes and of empty cells out of the player's reach. It is grown until nothing
+ * outside can touch it, but for pushes that are possible now and put one of its boxes on one of its
+ * cells. If a solution has to change the zone, its first push there is one of those. Making that
+ * push at once only frees a cell, so the pushes that came before it can still follow, and the count
+ * stays the same. The walks between them may grow, so this holds for pushes and not for moves. */
+#include "corral.h"
+
+#include "spread.h"
+
+typedef struct zone {
+    const pz_level *level;
+    const uint64_t *state;
+    workspace *work;
+    int size; /* of work->zone_queue, which lists the cells of work->zone */
+    int pushes;
+} zone;
+
+static void annex(zone *grown, int cell)
+{
+    if (has_cell(grown->work->zone, cell))
+        return;
+    add_cell(grown->work->zone, cell);
+    grown->work->zone_queue[grown->size++] = (uint16_t)cell;
+}
+
+/* Makes a push of one of the zone's boxes impossible or inward. False if it can be neither. */
+static bool contain_push(zone *grown, int box, pz_direction way)
+{
+    const pz_level *level = grown->level;
+    int behind = box - level->step[way], ahead = box + level->step[way];
+    if (!has_exit(level, box, way) || !has_exit(level, box, pz_opposite(way)) ||
+        !has_cell(level->live, ahead) || has_cell(grown->work->zone, behind))
+        return true;
+    bool blocked = has_cell(grown->state, ahead);
+    if (blocked && has_cell(grown->work->zone, ahead))
+        return true;
+    if (!has_cell(grown->work->reach, behind)) {
+        annex(grown, behind);
+        return true;
+    }
+    if (has_cell(grown->work->reach, ahead))
+        return false;
+    annex(grown, ahead);
+    grown->pushes += !blocked;
+    return true;
+}
+
+/* The pushes into the zone that grows from `seed`, or NO_CORRAL. */
+static int grow_zone(const pz_level *level, const uint64_t *state, int seed, workspace *work)
+{
+    zone grown = { level, state, work };
+    bool unfinished = false;
+    memset(work->zone, 0, set_size(level));
+    annex(&grown, seed);
+    for (int head = 0; head < grown.size; head++) {
+        int cell = work->zone_queue[head];
+        bool is_box = has_cell(state, cell);
+        unfinished |= is_box != has_cell(level->goals, cell);
+        for (pz_direction way = 0; way < PZ_DIRECTIONS; way++) {
+            if (is_box && !contain_push(&grown, cell, way))
+                return NO_CORRAL;
+            if (!is_box && has_exit(level, cell, way))
+                annex(&grown, cell + level->step[way]);
+        }
+    }
+    return unfinished ? grown.pushes : NO_CORRAL;
+}
+
+int find_corral(const pz_level *level, const uint64_t *state, workspace *work)
+{
+    int fewest = NO_CORRAL;
+    for (int word = 0; word < level->words; word++)
+        work->tried[word] = work->reach[word] | state[word] | ~level->floor[word];
+    for (int word = 0; word < level->words; word++)
+        while (~work->tried[word] && fewest != 0) {
+            int seed = word * 64 + __builtin_ctzll(~work->tried[word]);
+            flood(level, state, seed, work->region, work);
+            for (int other = word; other < level->words; other++)
+                work->tried[other] |= work->region[other];
+
+            int pushes = grow_zone(level, state, seed, work);
+            if (pushes != NO_CORRAL && (fewest == NO_CORRAL || pushes < fewest)) {
+                fewest = pushes;
+                memcpy(work->best_zone, work->zone, set_size(level));
+            }
+        }
+    return fewest;
+}

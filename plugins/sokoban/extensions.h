@@ -1,0 +1,32 @@
+/* The plugin's extensions, each defined in the file that its name suggests. */
+#ifndef SOKOBAN_EXTENSIONS_H
+#define SOKOBAN_EXTENSIONS_H
+
+#include <puzzle/ext/drawing.h>
+#include <puzzle/ext/editing.h>
+#include <puzzle/ext/heuristic.h>
+#include <puzzle/ext/macro.h>
+#include <puzzle/ext/notation.h>
+#include <puzzle/ext/ranking.h>
+#include <puzzle/ext/reverse.h>
+
+extern const pz_drawing drawing;
+extern const pz_editing editing;
+extern const pz_notation notation;
+
+/* The game of pushes. */
+extern const pz_macro pushes;
+bool offer_pushes(pz_level *level, pz_host *host);
+
+/* These two serve both the core game and the game of pushes. */
+extern const pz_heuristic bound;
+extern const pz_ranking ranking;
+bool prepare_ranking(pz_level *level, pz_host *host);
+
+extern const pz_reverse reverse_steps, reverse_pushes;
+
+/* In read.c. */
+pz_level *read_level(pz_host *host);
+bool skip_level(pz_host *host);
+
+#endif

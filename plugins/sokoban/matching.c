@@ -1,0 +1,86 @@
+/* The Hungarian method, as shortest augmenting paths (Jonker and Volgenant, 1987). Prices stay
+ * valid when a row leaves, so only new rows need a path. */
+#include "matching.h"
+
+#include <stddef.h>
+
+enum { NO_ROW = -1, NO_COLUMN = -1 };
+
+void matching_reset(matching *pairs)
+{
+    for (int column = 0; column < pairs->size; column++) {
+        pairs->row_at[column] = NO_ROW;
+        pairs->price[column] = 0;
+    }
+}
+
+static const int32_t *costs_of(const matching *pairs, int32_t row)
+{
+    return pairs->costs + (ptrdiff_t)row * pairs->size;
+}
+
+/* Dijkstra's algorithm from `row` to a free column, through columns whose rows would move on. */
+static void add_row(matching *pairs, int32_t row)
+{
+    int64_t distance[MAX_MATCHED], offset = 0;
+    int before[MAX_MATCHED], column = NO_COLUMN;
+    uint64_t all = UINT64_MAX >> (MAX_MATCHED - pairs->size), open = all;
+    for (int other = 0; other < pairs->size; other++)
+        distance[other] = INT64_MAX;
+
+    for (int32_t mover = row; mover != NO_ROW; mover = pairs->row_at[column]) {
+        const int32_t *costs = costs_of(pairs, mover);
+        if (column != NO_COLUMN)
+            offset = distance[column] - costs[column] - pairs->price[column];
+        /* The key puts a free column first among equals, since it ends the path. */
+        int64_t best_key = INT64_MAX;
+        for (uint64_t left = open; left; left &= left - 1) {
+            int other = __builtin_ctzll(left);
+            int64_t through = offset + costs[other] + pairs->price[other];
+            before[other] = through < distance[other] ? column : before[other];
+            distance[other] = through < distance[other] ? through : distance[other];
+            int64_t key = (distance[other] * 2 + (pairs->row_at[other] != NO_ROW)) * MAX_MATCHED;
+            best_key = key + other < best_key ? key + other : best_key;
+        }
+        column = (int)(best_key & (MAX_MATCHED - 1));
+        open &= ~((uint64_t)1 << column);
+    }
+
+    for (uint64_t passed = all & ~open; passed; passed &= passed - 1)
+        pairs->price[__builtin_ctzll(passed)] +=
+            distance[column] - distance[__builtin_ctzll(passed)];
+    for (; before[column] != NO_COLUMN; column = before[column])
+        pairs->row_at[column] = pairs->row_at[before[column]];
+    pairs->row_at[column] = row;
+}
+
+/* Only differences of prices matter, and those are bounded; this keeps the prices so too. */
+static void rebase_prices(matching *pairs)
+{
+    for (int column = pairs->size - 1; column >= 0; column--)
+        pairs->price[column] -= pairs->price[0];
+}
+
+int64_t matching_cost(matching *pairs, const int32_t *rows)
+{
+    for (int i = 0; i < pairs->size; i++)
+        pairs->wanted[rows[i]] = 1;
+    for (int column = 0; column < pairs->size; column++) {
+        int32_t row = pairs->row_at[column];
+        if (row != NO_ROW && pairs->wanted[row])
+            pairs->wanted[row] = 0;
+        else
+            pairs->row_at[column] = NO_ROW;
+    }
+    for (int i = 0; i < pairs->size; i++)
+        if (pairs->wanted[rows[i]]) {
+            pairs->wanted[rows[i]] = 0;
+            add_row(pairs, rows[i]);
+        }
+    rebase_prices(pairs);
+
+    int64_t total = 0;
+    for (int column = 0; column < pairs->size; column++)
+        total += costs_of(pairs, pairs->row_at[column])[column];
+    return total;
+}
