@@ -25,8 +25,6 @@ typedef struct pz_sweep_shape {
     size_t set_size;
     /* Working memory for `begin` and `step`, apart from that of the rules and on the same terms. */
     size_t scratch_size;
-    /* `repeats` is asked only about sets that are a multiple of this many steps apart. 0: never. */
-    uint64_t period;
 } pz_sweep_shape;
 
 /* Set k is the one after `begin` and k steps. Among the states that `start` can reach, it holds
@@ -61,8 +59,15 @@ typedef struct pz_sweep {
     pz_sweep_pass forward;
     bool (*holds_goal)(const pz_level *level, const void *set);
 
-    /* Optional, for a game that goes round in circles. No set up to `later` has ended the sweep
-     * that looks for the cost. True only if that proves that none ever will. */
+    /* Optional, beside a forward sweep: a backward one that only tells whether there is a solution.
+     * Its sets hold at most the states that can reach a goal, in any number of moves. If `start`
+     * can, one of them holds it before the sweep ends. The engine runs it for as long as its sets
+     * are much the smaller, which proves quickly that a goal is shut in. `cost` is 0. */
+    pz_sweep_pass refutation;
+
+    /* Optional, for a game that goes round in circles. Both sets are of one sweep, and none up to
+     * `later` held what it looks for. True only if none ever will. It is asked after every step, so
+     * it should be quick to say no. */
     bool (*repeats)(const pz_level *level, const void *earlier, const void *later);
 } pz_sweep;
 
