@@ -1,0 +1,73 @@
+/* The cave as a picture: the hero, the monsters and all that they see. */
+#include "patrol.h"
+
+#include <puzzle/ext/drawing.h>
+
+#include <inttypes.h>
+
+static void size(const pz_level *level, int *rows, int *cols)
+{
+    *rows = level->rows;
+    *cols = level->cols;
+}
+
+static pz_cell *cell_at(const pz_level *level, pz_cell *cells, cave_spot spot)
+{
+    return &cells[spot.row * level->cols + spot.col];
+}
+
+static void draw_monster(const pz_level *level, cave_monster monster, pz_cell *cells)
+{
+    for (int down = -CAVE_SIGHT; down <= CAVE_SIGHT; down++)
+        for (int right = -CAVE_SIGHT; right <= CAVE_SIGHT; right++) {
+            cave_spot spot = { monster.at.row + down, monster.at.col + right };
+            if (cave_is_on_map(level, spot) && cave_is_open(level, spot) &&
+                cave_sees(monster, spot))
+                cell_at(level, cells, spot)->danger = true;
+        }
+
+    pz_cell *cell = cell_at(level, cells, monster.at);
+    cell->piece = PZ_PIECE_ENEMY;
+    cell->facing = (uint8_t)(1 + monster.facing);
+    cell->glyph = CAVE_MOVE_LETTERS[monster.facing];
+}
+
+static void draw(const pz_level *level, const void *state, pz_cell *cells, void *scratch)
+{
+    (void)scratch;
+    for (cave_spot spot = { 0, 0 }; spot.row < level->rows; spot.row++)
+        for (spot.col = 0; spot.col < level->cols; spot.col++)
+            if (!cave_is_open(level, spot))
+                *cell_at(level, cells, spot) =
+                    (pz_cell){ .ground = PZ_GROUND_WALL, .glyph = CAVE_WALL };
+    *cell_at(level, cells, level->exit) = (pz_cell){ .ground = PZ_GROUND_GOAL, .glyph = CAVE_EXIT };
+
+    for (int i = 0; i < level->monster_count; i++)
+        draw_monster(level, cave_monster_at(&level->patrols[i], cave_second(state)), cells);
+
+    pz_cell *hero = cell_at(level, cells, cave_hero(state));
+    hero->piece = PZ_PIECE_HERO;
+    hero->facing = 0;
+    hero->glyph = CAVE_START;
+}
+
+static void describe(const pz_level *level, const void *state, pz_host *host)
+{
+    pz_print(host, "second %" PRIu64 " of %" PRIu64, cave_second(state), level->horizon);
+    if (level->start_is_seen)
+        pz_print(host, ", seen");
+}
+
+static const pz_binding bindings[] = {
+    { PZ_ARROW_UP, "^" },
+    { PZ_ARROW_DOWN, "v" },
+    { PZ_ARROW_LEFT, "<" },
+    { PZ_ARROW_RIGHT, ">" },
+    { '.', "." },
+    { ' ', "." },
+    { 0 },
+};
+
+const pz_drawing cave_drawing = {
+    .size = size, .draw = draw, .describe = describe, .bindings = bindings
+};

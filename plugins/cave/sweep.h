@@ -1,0 +1,95 @@
+/* The cave as bit boards. A set is a second, and a board of the cells where the hero may be then.
+ *
+ * A board is cut into upright strips, each an array with one word for each row. A word holds 60
+ * columns between two margins as wide as a monster's sight, so that a cone always lies in one
+ * strip. Rows are worked on in aligned blocks of four, which is a vector; a cone lies in two
+ * blocks. */
+#ifndef CAVE_SWEEP_H
+#define CAVE_SWEEP_H
+
+#include "patrol.h"
+
+enum {
+    CAVE_MARGIN = CAVE_SIGHT,
+    CAVE_STRIP_COLS = 64 - 2 * CAVE_MARGIN,
+    CAVE_BLOCK_ROWS = 4,
+    CAVE_SQUAD_SIZE = 16 /* monsters that march in one vector */
+};
+
+struct cave_boards {
+    int strips;
+    int height; /* words in a strip, with a spare block above the map and one below */
+    bool has_avx2;
+    _Alignas(32) uint64_t open[];
+};
+
+/* Bottom and right are one past the end. The rows are whole blocks. */
+typedef struct cave_window {
+    int top, bottom, left, right;
+} cave_window;
+
+typedef struct cave_set {
+    uint64_t second;
+    uint64_t last_second; /* where the sweep ends */
+    /* Holds every cell of the set and every cell beside one, and never shrinks. Nothing outside it
+     * is looked at, and a monster that cannot see into it stays asleep. */
+    cave_window window;
+    unsigned inner_sides; /* those not at the edge of the map, as cave_news flags */
+    uint64_t period;      /* of the monsters that are awake, as for cave_joint_period */
+    cave_spot start;
+    bool is_backward;
+    bool has_held_start; /* its cell, at any second; kept only going backward */
+    _Alignas(32) uint64_t cells[];
+} cave_set;
+
+/* The patrols of some monsters, field by field. */
+typedef struct cave_squad {
+    _Alignas(32) int16_t row[CAVE_SQUAD_SIZE];
+    int16_t col[CAVE_SQUAD_SIZE];
+    int16_t length[CAVE_SQUAD_SIZE];
+    int16_t phase[CAVE_SQUAD_SIZE];    /* now */
+    int16_t vertical[CAVE_SQUAD_SIZE]; /* all ones, or 0 */
+} cave_squad;
+
+/* A thread's scratch memory. The monsters in it are a cache, good for one second and one window. */
+typedef struct cave_workspace {
+    uint64_t second;
+    cave_window window;
+    uint64_t period;
+    int awake;
+    cave_squad *squads;
+    cave_patrol *asleep;
+    uint64_t *next; /* a board */
+} cave_workspace;
+
+static inline int cave_word_of(const struct cave_boards *boards, cave_spot spot)
+{
+    return spot.col / CAVE_STRIP_COLS * boards->height + CAVE_BLOCK_ROWS + spot.row;
+}
+
+static inline uint64_t cave_bit_of(int col)
+{
+    return (uint64_t)1 << (CAVE_MARGIN + (unsigned)col % CAVE_STRIP_COLS);
+}
+
+static inline bool cave_holds(const pz_level *level, const cave_set *set, cave_spot spot)
+{
+    return set->cells[cave_word_of(level->boards, spot)] & cave_bit_of(spot.col);
+}
+
+/* What cave_tick saw of the new set. */
+enum cave_news {
+    CAVE_AT_TOP = 1 << PZ_UP, /* it has reached that side of the window */
+    CAVE_AT_BOTTOM = 1 << PZ_DOWN,
+    CAVE_AT_LEFT = 1 << PZ_LEFT,
+    CAVE_AT_RIGHT = 1 << PZ_RIGHT,
+    CAVE_OCCUPIED = 1 << PZ_DIRECTIONS
+};
+
+/* Moves the hero's cells and the monsters that are awake by one second, forward or backward as the
+ * set goes. The clocks are the caller's to change. Returns cave_news flags. */
+unsigned cave_tick(const pz_level *level, cave_set *set, cave_workspace *work);
+
+uint64_t cave_count_cells(const pz_level *level, const void *set);
+
+#endif
