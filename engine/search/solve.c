@@ -1,11 +1,31 @@
-#include "search/strategy.h"
+#include "search/attempt.h"
 
-static const pz_strategy *const strategies[] = { &pz_idastar, &pz_sweep_strategy, &pz_mpi };
+static void solve_by_name(pz_attempt *attempt, const char *name)
+{
+    pz_search *search = &attempt->search;
+    pz_error *error = &attempt->core.puzzle->error;
+    const pz_strategy *strategy = pz_strategy_find(name);
+    if (!strategy) {
+        pz_error_set(error, PZ_EXIT_USAGE, "there is no strategy \"%s\" for games without dice",
+                     name);
+        return;
+    }
+    const char *lack = pz_attempt_aim(attempt, strategy);
+    if (lack)
+        search->result->status = pz_search_refuse(search, name, lack);
+    else
+        pz_attempt_run(attempt, strategy);
+}
 
 void pz_solve(const pz_request *request, pz_result *result)
 {
-    *result = (pz_result){ .status = PZ_STATUS_ERROR, .strategy = request->settings->strategy };
-    pz_error_set(&request->space.puzzle->error, PZ_EXIT_USAGE, "no strategy is built yet");
+    const char *name = request->settings->strategy;
+    *result = (pz_result){ .status = PZ_STATUS_ERROR, .strategy = name };
+    pz_attempt attempt = pz_attempt_begin(request, result);
+    if (strcmp(name, PZ_AUTO) == 0)
+        pz_attempt_auto(&attempt);
+    else
+        solve_by_name(&attempt, name);
 }
 
 void pz_result_free(pz_result *result)
@@ -17,13 +37,4 @@ const char *pz_status_name(pz_status status)
 {
     static const char *const names[] = { "solved", "unsolvable", "limit", "gave_up", "error" };
     return names[status];
-}
-
-bool pz_strategy_describe(size_t index, const char **name, const char **summary)
-{
-    if (index > sizeof strategies / sizeof strategies[0])
-        return false;
-    *name = index ? strategies[index - 1]->name : "auto";
-    *summary = index ? strategies[index - 1]->summary : "the fastest that proves its answer";
-    return true;
 }

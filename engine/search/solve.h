@@ -7,6 +7,9 @@
 
 struct pz_tables;
 
+/* The strategy that picks another. */
+#define PZ_AUTO "auto"
+
 typedef struct pz_request {
     pz_space space; /* the core rules; the budget is that of its case */
     const pz_search_settings *settings;

@@ -34,6 +34,23 @@ PZ_SPECIALISED uint64_t pz_state_word(const void *state, size_t size)
     return head | (uint64_t)tail << 32;
 }
 
+/* The inverse of pz_state_word. */
+static inline void pz_word_state(uint64_t word, void *state, size_t size)
+{
+    unsigned char *bytes = state;
+    if (size < sizeof(uint32_t)) {
+        bytes[0] = (unsigned char)word;
+        bytes[size / 2] = (unsigned char)(word >> 8);
+        bytes[size - 1] = (unsigned char)(word >> 16);
+    } else if (size == sizeof word) {
+        memcpy(bytes, &word, sizeof word);
+    } else {
+        uint32_t head = (uint32_t)word, tail = (uint32_t)(word >> 32);
+        memcpy(bytes, &head, sizeof head);
+        memcpy(bytes + size - sizeof tail, &tail, sizeof tail);
+    }
+}
+
 /* A bijection whose high bits depend on every bit of `word`. */
 static inline uint64_t pz_word_hash(uint64_t word)
 {

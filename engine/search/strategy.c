@@ -3,6 +3,56 @@
 
 #include <inttypes.h>
 
+pz_search pz_search_begin(const pz_request *request, pz_result *result)
+{
+    pz_case *puzzle = request->space.puzzle;
+    puzzle->error.code = PZ_EXIT_OK;
+    int ties = request->settings->ties;
+    bool game_prefers_first = puzzle->setup->game->traits & PZ_TIES_FIRST;
+    return (pz_search){
+        .space = request->space,
+        .settings = request->settings,
+        .tables = request->tables,
+        .budget = puzzle->budget,
+        .first_path = ties == PZ_TIES_BY_GAME ? game_prefers_first : ties == PZ_TIES_TO_FIRST,
+        .cost_only = request->cost_only,
+        .no_statistics = request->no_statistics,
+        .result = result,
+    };
+}
+
+pz_status pz_search_refuse(const pz_search *search, const char *user, const char *lack)
+{
+    pz_case *puzzle = search->space.puzzle;
+    if (puzzle->error.code == PZ_EXIT_OK)
+        pz_error_set(&puzzle->error, PZ_EXIT_USAGE, "%s needs %s, which %s lacks here", user, lack,
+                     puzzle->setup->game->name);
+    return pz_search_failure(search);
+}
+
+pz_status pz_search_solved(pz_search *search, pz_cost cost)
+{
+    search->result->has_solution = true;
+    search->result->cost = cost;
+    return PZ_STATUS_SOLVED;
+}
+
+/* A move that is not legal ends the walk early, and pz_path_confirm then blames the plugin. */
+pz_status pz_search_price(pz_search *search)
+{
+    const pz_path *path = &search->result->path;
+    pz_walker walker;
+    bool ready = pz_walker_init(&walker, &search->space);
+    while (ready && walker.steps < path->length &&
+           pz_walker_play(&walker, path->moves[walker.steps]))
+        continue;
+    pz_walker_free(&walker);
+    if (!ready)
+        return pz_search_failure(search);
+    return walker.cost > PZ_COST_MAX ? pz_search_too_costly(search)
+                                     : pz_search_solved(search, walker.cost);
+}
+
 void pz_search_prove(pz_search *search, pz_cost bound)
 {
     if (bound <= search->result->lower_bound)
@@ -45,7 +95,7 @@ bool pz_steps_check(const pz_space *space, const pz_step *steps, size_t count)
 pz_status pz_search_too_costly(const pz_search *search)
 {
     pz_error_set(&search->space.puzzle->error, PZ_EXIT_PLUGIN,
-                 "no solution costs %" PRIu64 " or less, and the engine cannot count further",
+                 "the search met only paths that cost more than %" PRIu64 ", the engine's limit",
                  PZ_COST_MAX);
     return PZ_STATUS_ERROR;
 }

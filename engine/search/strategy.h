@@ -14,6 +14,7 @@
 
 #include "search/solve.h"
 
+struct pz_census;
 typedef struct pz_search pz_search;
 
 /* One run of one strategy. */
@@ -50,6 +51,9 @@ typedef struct pz_strategy {
     const char *(*lacks)(const pz_search *search);
 
     pz_status (*run)(pz_search *search);
+
+    /* Optional. Stands in for pz_explore, given the core rules and a zeroed census. */
+    pz_status (*explore)(pz_search *search, struct pz_census *census);
 } pz_strategy;
 
 extern const pz_strategy pz_bfs, pz_dijkstra, pz_astar, pz_idastar, pz_bidirectional,
@@ -57,6 +61,18 @@ extern const pz_strategy pz_bfs, pz_dijkstra, pz_astar, pz_idastar, pz_bidirecti
 
 /* NULL if there is none of that name. */
 const pz_strategy *pz_strategy_find(const char *name);
+
+/* A search of the request's own space. Clears the case's error. */
+pz_search pz_search_begin(const pz_request *request, pz_result *result);
+
+/* Says in the case's error that `user` cannot do without `lack`, unless it has a better reason. */
+pz_status pz_search_refuse(const pz_search *search, const char *user, const char *lack);
+
+/* Declares the result's path a solution that costs `cost`. Returns PZ_STATUS_SOLVED. */
+pz_status pz_search_solved(pz_search *search, pz_cost cost);
+
+/* The same, but plays the path to learn its cost, and so may fail. */
+pz_status pz_search_price(pz_search *search);
 
 /* Records that no solution costs less than `bound`, unless more is known already. */
 void pz_search_prove(pz_search *search, pz_cost bound);

@@ -1,0 +1,99 @@
+/* Beam search: breadth first, but only the most promising states of each depth go on. */
+#include "search/frontier.h"
+#include "search/graph.h"
+
+typedef struct beam {
+    pz_graph graph;
+    pz_frontier now, next; /* the candidates of two depths */
+    pz_id goal;
+    bool narrowed; /* some candidate was left out */
+} beam;
+
+static bool expand(beam *self, pz_id id)
+{
+    pz_graph *graph = &self->graph;
+    graph->nodes[id].closed = true;
+    if (!pz_graph_expand(graph, id))
+        return false;
+    for (size_t i = 0; i < graph->successors.count; i++) {
+        pz_id child = graph->children[i];
+        const pz_node *node = &graph->nodes[child];
+        if (node->closed || node->estimate == PZ_HOPELESS)
+            continue;
+        pz_graph_relax(graph, i);
+        if (node->cost == PZ_UNREACHED)
+            continue;
+        uint64_t estimate = node->estimate;
+        if (node->goal && (self->goal == PZ_NO_ID || node->cost < graph->nodes[self->goal].cost))
+            self->goal = child;
+        if (!pz_frontier_push(&self->next, node->cost + estimate, estimate, child))
+            return false;
+    }
+    return true;
+}
+
+static bool is_empty(const pz_frontier *frontier)
+{
+    return pz_frontier_least(frontier) == UINT64_MAX;
+}
+
+static bool advance(beam *self)
+{
+    int64_t room = self->graph.search->settings->beam_width;
+    while (!is_empty(&self->now)) {
+        pz_id id = pz_frontier_pop(&self->now);
+        const pz_node *node = &self->graph.nodes[id];
+        if (node->closed)
+            continue;
+        if (room-- == 0) {
+            self->narrowed = true;
+            break;
+        }
+        if (!expand(self, id))
+            return false;
+    }
+    pz_frontier_free(&self->now);
+    pz_frontier emptied = self->now;
+    self->now = self->next;
+    self->next = emptied;
+    bool estimates_changed;
+    return pz_graph_review(&self->graph, &estimates_changed);
+}
+
+static pz_status solve(beam *self, pz_search *search)
+{
+    pz_graph *graph = &self->graph;
+    pz_id start;
+    if (!pz_graph_open(graph, search, &search->space, PZ_GRAPH_GUIDED) ||
+        !pz_graph_add_root(graph, search->space.start, &start) ||
+        !pz_frontier_push(&self->now, 0, 0, start))
+        return pz_search_failure(search);
+    if (graph->nodes[start].estimate == PZ_HOPELESS)
+        return PZ_STATUS_UNSOLVABLE;
+    pz_search_prove(search, graph->nodes[start].estimate);
+
+    while (self->goal == PZ_NO_ID && !is_empty(&self->now))
+        if (!advance(self))
+            return pz_search_failure(search);
+    if (self->goal != PZ_NO_ID)
+        return pz_graph_solved(graph, self->goal);
+    return self->narrowed ? PZ_STATUS_GAVE_UP : pz_graph_exhausted(graph);
+}
+
+static pz_status run(pz_search *search)
+{
+    beam self = { .now = { .budget = search->budget },
+                  .next = { .budget = search->budget },
+                  .goal = PZ_NO_ID };
+    pz_status status = solve(&self, search);
+    pz_frontier_free(&self.now);
+    pz_frontier_free(&self.next);
+    pz_graph_close(&self.graph);
+    return status;
+}
+
+const pz_strategy pz_beam = { .name = "beam",
+                              .summary = "the best few states of each depth; may find nothing",
+                              .quick = true,
+                              .lacks = pz_guided_graph_lacks,
+                              .run = run };

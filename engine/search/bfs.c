@@ -1,0 +1,28 @@
+/* Breadth-first search: the first of the solutions with the fewest moves. */
+#include "search/layers.h"
+
+static pz_status run(pz_search *search)
+{
+    bool unit_costs = search->space.shape.costs == PZ_COSTS_UNIT;
+    pz_layers_task task = { .name = "bfs",
+                            .seeks_goal = true,
+                            .keeps_links = !search->cost_only || !unit_costs,
+                            .max_depth = UINT64_MAX };
+    pz_layers layers;
+    pz_status status = pz_layers_run(&layers, search, task);
+    if (status == PZ_STATUS_SOLVED) {
+        if (task.keeps_links && !pz_layers_trace(&layers))
+            status = pz_search_failure(search);
+        else
+            status =
+                unit_costs ? pz_search_solved(search, layers.depth + 1) : pz_search_price(search);
+    }
+    pz_layers_free(&layers);
+    return status;
+}
+
+const pz_strategy pz_bfs = { .name = "bfs",
+                             .summary = "breadth first; optimal if every move costs 1",
+                             .counts_moves = true,
+                             .lacks = pz_store_lacks,
+                             .run = run };

@@ -1,0 +1,228 @@
+#include "search/checkpoint.h"
+
+#include "search/identity.h"
+#include "support/file.h"
+#include "support/hash.h"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <inttypes.h>
+#include <stdio.h>
+#include <sys/file.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+#define MAGIC "pz-checkpoint\n"
+#define COMMIT_SECONDS 0.1
+enum { VERSION = 1, BLOCK_SIZE = 1 << 20, BUFFER_SIZE = 64 << 10, COMMIT_BYTES = 1 << 20 };
+
+typedef struct header {
+    char magic[16];
+    uint64_t version;
+    uint64_t key;
+    uint64_t length;
+    uint64_t checksum; /* of the fields above */
+} header;
+
+static bool refuse(const pz_checkpoint *self, const char *why)
+{
+    return pz_error_set(&self->puzzle->error, PZ_EXIT_USAGE,
+                        "the checkpoint %s %s; remove it to start afresh", self->path, why);
+}
+
+static bool cannot(const pz_checkpoint *self, const char *action)
+{
+    return pz_error_set(&self->puzzle->error, PZ_EXIT_USAGE, "cannot %s the checkpoint %s: %s",
+                        action, self->path, strerror(errno));
+}
+
+static uint64_t header_checksum(const header *head)
+{
+    return pz_checksum(0, head, offsetof(header, checksum));
+}
+
+static header make_header(const pz_checkpoint *self, uint64_t length)
+{
+    header head = { .magic = MAGIC, .version = VERSION, .key = self->key, .length = length };
+    head.checksum = header_checksum(&head);
+    return head;
+}
+
+static bool lock(const pz_checkpoint *self)
+{
+    /* A file system that has no locks is no reason to stop. */
+    return flock(self->descriptor, LOCK_EX | LOCK_NB) == 0 || errno != EWOULDBLOCK ||
+           pz_error_set(&self->puzzle->error, PZ_EXIT_USAGE,
+                        "the checkpoint %s is in use by another search", self->path);
+}
+
+static bool read_header(pz_checkpoint *self)
+{
+    header head;
+    struct stat status;
+    if (fstat(self->descriptor, &status) != 0)
+        return cannot(self, "read");
+    if (!pz_read_all(self->descriptor, &head, sizeof head) ||
+        head.checksum != header_checksum(&head))
+        return refuse(self, "is damaged");
+    if (head.version != VERSION)
+        return refuse(self, "is from another version of the engine");
+    if (head.key != self->key)
+        return refuse(self, "is for another level or other settings");
+    if (head.length < sizeof head || head.length > (uint64_t)status.st_size)
+        return refuse(self, "is damaged: it was cut short");
+    self->committed = head.length;
+    return true;
+}
+
+bool pz_checkpoint_open(pz_checkpoint *self, const pz_search *search, const char *name,
+                        const void *variant, size_t variant_size)
+{
+    *self = (pz_checkpoint){ .puzzle = search->space.puzzle,
+                             .folder = search->settings->checkpoint,
+                             .descriptor = -1 };
+    if (!*self->folder)
+        return true;
+    self->key = pz_checksum(pz_search_identity(search), variant, variant_size);
+    self->position = self->marked = self->committed = sizeof(header);
+    self->commit_due = pz_now() + COMMIT_SECONDS;
+
+    size_t room = strlen(self->folder) + strlen(name) + sizeof "/-0123456789abcdef.checkpoint";
+    self->buffer = pz_budget_alloc(search->budget, BUFFER_SIZE, 1);
+    self->path = self->buffer ? pz_budget_alloc(search->budget, room, 1) : NULL;
+    if (!self->path)
+        return false;
+    snprintf(self->path, room, "%s/%s-%016" PRIx64 ".checkpoint", self->folder, name, self->key);
+
+    if (!pz_make_folders(self->folder, &self->puzzle->error))
+        return false;
+    self->descriptor = open(self->path, O_RDWR | O_CLOEXEC);
+    if (self->descriptor < 0)
+        return errno == ENOENT || cannot(self, "open");
+    return lock(self) && read_header(self);
+}
+
+static uint64_t block_checksum(const pz_checkpoint *self, const void *block, size_t size)
+{
+    return pz_checksum(self->key + self->position, block, size);
+}
+
+bool pz_checkpoint_read(pz_checkpoint *self, void *data, size_t size)
+{
+    for (unsigned char *block = data; size > 0;) {
+        size_t length = size < BLOCK_SIZE ? size : BLOCK_SIZE;
+        uint64_t checksum;
+        if (self->position + length + sizeof checksum > self->committed ||
+            !pz_read_all(self->descriptor, block, length) ||
+            !pz_read_all(self->descriptor, &checksum, sizeof checksum) ||
+            checksum != block_checksum(self, block, length))
+            return refuse(self, "is damaged");
+        self->position += length + sizeof checksum;
+        block += length;
+        size -= length;
+        if (!pz_budget_poll(self->puzzle->budget))
+            return false;
+    }
+    return true;
+}
+
+static bool create_file(pz_checkpoint *self)
+{
+    header head = make_header(self, sizeof head);
+    if (!pz_file_replace(self->path, &head, sizeof head, &self->puzzle->error))
+        return false;
+    self->descriptor = open(self->path, O_RDWR | O_CLOEXEC);
+    if (self->descriptor < 0 || lseek(self->descriptor, sizeof head, SEEK_SET) < 0)
+        return cannot(self, "open");
+    return lock(self);
+}
+
+static bool flush(pz_checkpoint *self)
+{
+    if (self->descriptor < 0 && !create_file(self))
+        return false;
+    size_t size = self->buffered;
+    self->buffered = 0;
+    return pz_write_all(self->descriptor, self->buffer, size) || cannot(self, "write");
+}
+
+static bool commit(pz_checkpoint *self, uint64_t length)
+{
+    if (!flush(self))
+        return false;
+    header head = make_header(self, length);
+    if (fdatasync(self->descriptor) != 0 ||
+        pwrite(self->descriptor, &head, sizeof head, 0) != (ssize_t)sizeof head ||
+        fdatasync(self->descriptor) != 0)
+        return cannot(self, "write");
+    self->committed = length;
+    self->commit_due = pz_now() + COMMIT_SECONDS;
+    return true;
+}
+
+/* Waits for the blocks before this one, and sends this one on its way. So the disk is never far
+ * behind, and no commit takes long enough to break the time limit. */
+static bool write_through(pz_checkpoint *self, const void *data, size_t size)
+{
+    if (!pz_write_all(self->descriptor, data, size))
+        return cannot(self, "write");
+    (void)sync_file_range(self->descriptor, 0, 0,
+                          SYNC_FILE_RANGE_WAIT_BEFORE | SYNC_FILE_RANGE_WRITE);
+    return true;
+}
+
+static bool append(pz_checkpoint *self, const void *data, size_t size)
+{
+    if (self->buffered + size > BUFFER_SIZE && !flush(self))
+        return false;
+    self->position += size;
+    if (size > BUFFER_SIZE)
+        return write_through(self, data, size);
+    memcpy(self->buffer + self->buffered, data, size);
+    self->buffered += size;
+    return true;
+}
+
+bool pz_checkpoint_write(pz_checkpoint *self, const void *data, size_t size)
+{
+    /* The header must let go of blocks before they are written over. */
+    if (pz_checkpoint_has_more(self) && !commit(self, self->position))
+        return false;
+    for (const unsigned char *block = data; size > 0;) {
+        size_t length = size < BLOCK_SIZE ? size : BLOCK_SIZE;
+        uint64_t checksum = block_checksum(self, block, length);
+        if (!append(self, block, length) || !append(self, &checksum, sizeof checksum))
+            return false;
+        block += length;
+        size -= length;
+        if (size > 0 && !pz_budget_poll(self->puzzle->budget))
+            return false;
+    }
+    return true;
+}
+
+bool pz_checkpoint_mark(pz_checkpoint *self)
+{
+    self->marked = self->position;
+    bool due = self->marked - self->committed >= COMMIT_BYTES || pz_now() >= self->commit_due;
+    return !due || commit(self, self->marked);
+}
+
+bool pz_checkpoint_close(pz_checkpoint *self, bool finished)
+{
+    bool closed = true;
+    if (pz_checkpoint_is_on(self)) {
+        pz_exit code = self->puzzle->error.code;
+        bool sound = code == PZ_EXIT_OK || code == PZ_EXIT_LIMIT;
+        if (finished && self->descriptor >= 0)
+            unlink(self->path);
+        else if (!finished && sound && self->marked > self->committed)
+            closed = commit(self, self->marked);
+        if (self->descriptor >= 0)
+            close(self->descriptor);
+    }
+    pz_memory_free(self->path);
+    pz_memory_free(self->buffer);
+    *self = (pz_checkpoint){ 0 };
+    return closed;
+}

@@ -1,0 +1,147 @@
+#include "search/graph.h"
+
+enum { FIRST_NODES = 192 };
+
+const char *pz_guided_graph_lacks(const pz_search *search)
+{
+    const char *lack = pz_guide_lacks(search);
+    return lack ? lack : pz_store_lacks(search);
+}
+
+/* Ranks are used only when asked for. A guided search sees few of them, and would pay for all. */
+bool pz_graph_open(pz_graph *graph, pz_search *search, const pz_space *space, unsigned flags)
+{
+    *graph = (pz_graph){ .search = search,
+                         .space = *space,
+                         .store = pz_store_hashed(space->puzzle, space->shape.state_size),
+                         .meter = pz_meter_start(search->budget) };
+    if ((flags & PZ_GRAPH_GUIDED) && !pz_guide_open(&graph->guide, search))
+        return false;
+    if (search->settings->store == PZ_STORE_RANKED && !(flags & PZ_GRAPH_HASHED)) {
+        pz_ranks ranks = pz_ranks_of(space);
+        if (!pz_store_use_ranks(&graph->store, &ranks))
+            return false;
+    }
+    graph->children =
+        pz_budget_alloc(search->budget, space->shape.max_successors + 1, sizeof *graph->children);
+    return graph->children && pz_successors_init(&graph->successors, space, 1);
+}
+
+void pz_graph_close(pz_graph *graph)
+{
+    if (!graph->search)
+        return;
+    graph->search->result->statistics.stored += graph->store.count;
+    pz_meter_finish(&graph->meter);
+    pz_guide_close(&graph->guide, graph->search);
+    pz_store_free(&graph->store);
+    pz_successors_free(&graph->successors);
+    pz_memory_free(graph->nodes);
+    pz_memory_free(graph->children);
+}
+
+static uint64_t estimate(const pz_graph *graph, const void *state)
+{
+    void *scratch = graph->successors.scratch;
+    pz_cost left = graph->estimator ? graph->estimator(graph->estimator_context, state, scratch)
+                                    : pz_guide_estimate(&graph->guide, state, scratch);
+    if (left < PZ_HOPELESS)
+        return left;
+    return left == PZ_DEAD_END ? PZ_HOPELESS : PZ_HOPELESS - 1;
+}
+
+static bool add_nodes(pz_graph *graph, const void *states, size_t count, pz_id *ids)
+{
+    enum { ESTIMATES_PER_POLL = 64 };
+    pz_budget *budget = graph->search->budget;
+    size_t known = graph->store.count;
+    size_t needed = known + count > FIRST_NODES ? known + count : FIRST_NODES;
+    if (needed > graph->capacity &&
+        !pz_budget_reserve(budget, &graph->nodes, &graph->capacity, needed, sizeof *graph->nodes))
+        return false;
+    if (!pz_store_add(&graph->store, states, count, ids))
+        return false;
+    for (size_t i = 0; i < count; i++)
+        __builtin_prefetch(&graph->nodes[ids[i]]);
+
+    for (size_t id = known; id < graph->store.count; id++) {
+        if ((id - known + 1) % ESTIMATES_PER_POLL == 0 && !pz_budget_poll(budget))
+            return false;
+        const void *state = pz_store_state(&graph->store, (pz_id)id);
+        bool goal = graph->space.is_goal(graph->space.level, state);
+        graph->nodes[id] = (pz_node){ .cost = PZ_UNREACHED,
+                                      .estimate = (goal ? 0 : estimate(graph, state)) & PZ_HOPELESS,
+                                      .goal = goal,
+                                      .parent = PZ_NO_ID };
+    }
+    return true;
+}
+
+bool pz_graph_add_root(pz_graph *graph, const void *state, pz_id *id)
+{
+    if (!add_nodes(graph, state, 1, id))
+        return false;
+    graph->nodes[*id].cost = 0;
+    return true;
+}
+
+bool pz_graph_expand(pz_graph *graph, pz_id id)
+{
+    if (!pz_meter_spend(&graph->meter, 1))
+        return false;
+    pz_successors *successors = &graph->successors;
+    size_t count = pz_space_expand(&graph->space, pz_store_state(&graph->store, id), successors);
+    graph->expanded = id;
+    graph->search->result->statistics.expanded++;
+    graph->search->result->statistics.generated += count;
+    return pz_steps_check(&graph->space, successors->steps, count) &&
+           add_nodes(graph, successors->states, count, graph->children);
+}
+
+bool pz_graph_estimate_again(pz_graph *graph)
+{
+    enum { NODES_PER_POLL = 256 };
+    for (size_t id = 0; id < graph->store.count; id++) {
+        if (id % NODES_PER_POLL == 0 && !pz_budget_poll(graph->search->budget))
+            return false;
+        pz_node *node = &graph->nodes[id];
+        if (!node->goal)
+            node->estimate =
+                estimate(graph, pz_store_state(&graph->store, (pz_id)id)) & PZ_HOPELESS;
+    }
+    return true;
+}
+
+bool pz_graph_review(pz_graph *graph, bool *changed)
+{
+    const pz_database *before = graph->guide.patterns.database;
+    if (!pz_guide_review(&graph->guide, graph->search))
+        return false;
+    *changed = graph->guide.patterns.database != before;
+    return !*changed || pz_graph_estimate_again(graph);
+}
+
+bool pz_graph_trace(const pz_graph *graph, pz_id id)
+{
+    pz_result *result = graph->search->result;
+    result->has_solution = false;
+    result->path.length = 0;
+    for (const pz_node *node = &graph->nodes[id]; node->parent != PZ_NO_ID;
+         node = &graph->nodes[node->parent])
+        if (!pz_path_push(&result->path, node->move, graph->search->budget))
+            return false;
+    pz_path_reverse(&result->path);
+    return true;
+}
+
+pz_status pz_graph_solved(const pz_graph *graph, pz_id goal)
+{
+    if (!pz_graph_trace(graph, goal))
+        return pz_search_failure(graph->search);
+    return pz_search_price(graph->search);
+}
+
+pz_status pz_graph_exhausted(const pz_graph *graph)
+{
+    return graph->overflowed ? pz_search_too_costly(graph->search) : PZ_STATUS_UNSOLVABLE;
+}

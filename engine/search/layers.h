@@ -1,0 +1,82 @@
+/* Breadth-first layers: what bfs and explore share.
+ *
+ * A layer is expanded in chunks, by as many threads as are spare. Chunks hand in their new states
+ * in order, so each layer lists its states in the order of their first paths, just as one thread
+ * would. Only two layers are kept, and a link for each state if a path is wanted. */
+#ifndef PZ_SEARCH_LAYERS_H
+#define PZ_SEARCH_LAYERS_H
+
+#include "search/checkpoint.h"
+#include "search/seen.h"
+#include "search/turn.h"
+
+typedef struct pz_layers_task {
+    const char *name; /* for the checkpoint */
+    bool seeks_goal;
+    bool keeps_links;
+    uint64_t max_depth;
+} pz_layers_task;
+
+typedef struct pz_layer {
+    unsigned char *states;
+    size_t count, capacity;
+} pz_layer;
+
+typedef struct pz_link {
+    uint32_t parent; /* its place in the layer before */
+    pz_move move;
+} pz_link;
+
+typedef struct pz_layers {
+    uint64_t *sizes; /* of the finished layers, from the start's up to `depth` */
+    size_t depth;
+
+    /* Private. */
+    size_t sizes_capacity;
+    pz_search *search;
+    pz_layers_task task;
+    pz_seen seen;
+    pz_checkpoint checkpoint;
+    struct pz_worker *workers; /* one for each core */
+    size_t chunk_size;
+    pz_layer now;
+    uint64_t states;       /* in the finished layers */
+    uint64_t first_ticket; /* of this layer, when threads share it */
+
+    alignas(PZ_CACHE_LINE) atomic_size_t next_chunk;
+    atomic_bool halted;
+
+    pz_turn hand_in; /* guards the rest, and the statistics */
+    pz_layer next;
+    pz_link *links; /* for every state but the start, layer after layer */
+    size_t link_count, link_capacity;
+    bool found; /* the last state of `next` is a goal */
+} pz_layers;
+
+/* Returns PZ_STATUS_SOLVED at a goal, one deeper than `depth`; PZ_STATUS_UNSOLVABLE if no states
+ * are left; PZ_STATUS_GAVE_UP at the task's depth; or a failure. Free the layers in each case. */
+pz_status pz_layers_run(pz_layers *layers, pz_search *search, pz_layers_task task);
+
+/* Makes the path to the goal the result's path. A failure stops the budget. */
+bool pz_layers_trace(const pz_layers *layers);
+
+void pz_layers_free(pz_layers *layers);
+
+/* The rest joins layers.c and chunks.c. Each returns false as pz_search_failure explains. */
+
+bool pz_chunks_open(pz_layers *layers);
+void pz_chunks_close(pz_layers *layers);
+
+/* Makes `next` from `now`, up to the first goal. */
+bool pz_chunks_expand(pz_layers *layers);
+
+/* Marks the states in `next` as seen. */
+bool pz_chunks_mark_seen(pz_layers *layers);
+
+/* The last layer is counted, but never expanded. */
+static inline bool pz_layers_keep_next(const pz_layers *layers)
+{
+    return layers->depth + 1 < layers->task.max_depth;
+}
+
+#endif

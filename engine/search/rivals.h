@@ -1,0 +1,32 @@
+/* Pruning by dominance: a node need not be expanded if one that is at least as good was expanded
+ * at no greater cost. */
+#ifndef PZ_SEARCH_RIVALS_H
+#define PZ_SEARCH_RIVALS_H
+
+#include "search/graph.h"
+
+#include <puzzle/ext/dominance.h>
+
+/* The expanded nodes, by group. Zeroed, it drops nothing. */
+typedef struct pz_rivals {
+    const pz_dominance *dominance;
+    pz_store groups;
+    uint32_t *firsts; /* by group */
+    size_t firsts_capacity;
+    struct pz_rival *members;
+    size_t count, capacity;
+} pz_rivals;
+
+/* False as pz_search_failure explains. */
+bool pz_rivals_open(pz_rivals *rivals, const pz_search *search);
+void pz_rivals_close(pz_rivals *rivals);
+
+/* Says whether the node is dominated. If not, it joins the rivals, and the caller must expand it.
+ * A failure stops the budget. */
+bool pz_rivals_judge(pz_rivals *rivals, const pz_graph *graph, pz_id id, bool *dominated);
+
+/* From now on, the rivals so far drop only nodes that cost strictly more. One that costs the same
+ * may lie on an earlier path. */
+void pz_rivals_concede_ties(pz_rivals *rivals);
+
+#endif

@@ -1,0 +1,54 @@
+/* The states that a breadth-first search has seen: a bit for each rank, or hash tables.
+ *
+ * The set is cut into shards. Threads bring numbered batches, and each shard lets them in by
+ * number, so one thread works in a shard while another works in the next, and which copy of a state
+ * counts as new does not depend on their timing. */
+#ifndef PZ_SEARCH_SEEN_H
+#define PZ_SEARCH_SEEN_H
+
+#include "search/store.h"
+#include "search/strategy.h"
+
+/* One thread's working memory. A zeroed one has no room. */
+typedef struct pz_sieve {
+    bool *fresh;   /* for each state of the last batch, whether it was new */
+    bool bad_rank; /* the last batch failed by the plugin's fault */
+
+    /* Private. */
+    uint64_t *keys;  /* hashes or ranks */
+    uint32_t *order; /* the batch, shard by shard */
+} pz_sieve;
+
+/* Gives it room for batches of `count`. A failure stops the budget. */
+bool pz_sieve_resize(pz_sieve *sieve, size_t count, pz_budget *budget);
+void pz_sieve_free(pz_sieve *sieve);
+
+typedef struct pz_seen {
+    pz_search *search;
+    size_t state_size;
+    pz_ranks ranks;
+    uint64_t *bits; /* NULL while states are hashed */
+    struct pz_shard *shards;
+    size_t shard_count;
+} pz_seen;
+
+/* Both return false as pz_search_failure explains. Closing is safe either way. */
+bool pz_seen_open(pz_seen *seen, pz_search *search);
+void pz_seen_close(pz_seen *seen);
+
+/* How many states there are likely to be. */
+typedef struct pz_forecast {
+    uint64_t soon;       /* after the next layer */
+    uint64_t in_the_end; /* or 0 if that is unknown */
+} pz_forecast;
+
+/* Grows the tables ahead of need, on all spare cores, or trades them for bits once those cost less.
+ * No batch may be under way. */
+bool pz_seen_expect(pz_seen *seen, pz_forecast forecast);
+
+/* Adds a batch of states, and sets `sieve->fresh`. `ticket` is PZ_ALONE, or the number of batches
+ * with tickets that come before this one. False if the budget stopped or `sieve->bad_rank` is set;
+ * the ticket is used up either way. [any thread] */
+bool pz_seen_add(pz_seen *seen, pz_sieve *sieve, const void *states, size_t count, uint64_t ticket);
+
+#endif

@@ -1,0 +1,26 @@
+/* The table of strategies. */
+#include "search/strategy.h"
+
+static const pz_strategy *const strategies[] = {
+    &pz_bfs, &pz_dijkstra, &pz_astar,  &pz_idastar, &pz_bidirectional, &pz_sweep_strategy,
+    &pz_dfs, &pz_greedy,   &pz_wastar, &pz_beam,    &pz_mpi,
+};
+
+enum { STRATEGY_COUNT = sizeof strategies / sizeof strategies[0] };
+
+const pz_strategy *pz_strategy_find(const char *name)
+{
+    for (size_t i = 0; i < STRATEGY_COUNT; i++)
+        if (strcmp(strategies[i]->name, name) == 0)
+            return strategies[i];
+    return NULL;
+}
+
+bool pz_strategy_describe(size_t index, const char **name, const char **summary)
+{
+    if (index > STRATEGY_COUNT)
+        return false;
+    *name = index ? strategies[index - 1]->name : PZ_AUTO;
+    *summary = index ? strategies[index - 1]->summary : "the fastest that proves its answer";
+    return true;
+}
