@@ -66,6 +66,8 @@ static inline element_set elements_that_matter(const pz_level *level)
     return level->pickups | level->obstacles;
 }
 
+bool tower_is_goal(const pz_level *level, const void *state);
+
 /* Fills in `distances`: the steps from each cell to the princess if only walls were in the way, or
  * UNREACHED. Calling it again does nothing. */
 bool tower_measure_distances(pz_level *level, pz_host *host);

@@ -2,33 +2,20 @@
 #ifndef TOWER_PURSE_H
 #define TOWER_PURSE_H
 
-#include "plan.h"
-
-/* Bit i stands for element i of the plan. */
-typedef uint32_t element_set;
-
-static inline element_set only(int element)
-{
-    return (element_set)1 << element;
-}
-
-static inline int lowest(element_set set)
-{
-    return __builtin_ctz(set);
-}
+#include "subsets.h"
 
 /* All that the hero holds, as one number to which each element adds a constant. The low KEY_BITS
  * have a counter for each colour, biased so that its top bit is set unless doors outnumber keys.
  * The rest is the health less 1, with room for the sum of 27 numbers of 64 bits. */
 __extension__ typedef __int128 purse;
 
-enum { KEY_BITS = 2 * MAX_ELEMENTS, GROUP_BITS = 4, GROUP_SETS = 1 << GROUP_BITS };
+enum { KEY_BITS = 2 * MAX_ELEMENTS };
 
 typedef struct tower_ledger {
     purse opening;
     uint64_t counter_tops;
     /* What each subset of each group of elements adds. */
-    purse sums[(MAX_ELEMENTS + GROUP_BITS - 1) / GROUP_BITS][GROUP_SETS];
+    purse sums[GROUPS][GROUP_SETS];
 } tower_ledger;
 
 /* Fills in a zeroed ledger. */
@@ -58,7 +45,7 @@ static inline bool can_afford(const tower_ledger *ledger, element_set gone)
     return is_solvent(ledger, purse_after(ledger, gone));
 }
 
-/* The keys, or the doors, of one colour. */
+/* The elements of one kind and colour. Monsters and herbs have the colour NULL. */
 element_set tower_of_colour(const tower_plan *plan, element_kind kind, const char *colour);
 
 /* Prints the health of a living hero, which may need more than 64 bits. */

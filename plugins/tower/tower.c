@@ -1,6 +1,7 @@
 /* The rules: a hero walks to the princess, past monsters and doors, with herbs and keys. */
 #include "extensions.h"
-#include "level.h"
+#include "layout.h"
+#include "routes.h"
 
 #include <puzzle/read.h>
 
@@ -77,7 +78,7 @@ static void initial(const pz_level *level, void *state)
     *(tower_state *)state = (tower_state){ .cell = level->hero };
 }
 
-static bool is_goal(const pz_level *level, const void *state)
+bool tower_is_goal(const pz_level *level, const void *state)
 {
     return ((const tower_state *)state)->cell == level->princess;
 }
@@ -100,8 +101,10 @@ static const pz_extension extensions[] = {
     { .name = PZ_EXT_DRAWING, .functions = &tower_drawing },
     { .name = PZ_EXT_EDITING, .functions = &tower_editing },
     { .name = PZ_EXT_HEURISTIC, .functions = &tower_distance, .prepare = tower_measure_distances },
+    { .name = PZ_EXT_MACRO, .functions = &tower_macro, .prepare = tower_find_routes },
     { .name = PZ_EXT_NOTATION, .functions = &tower_notation },
     { .name = PZ_EXT_RANKING, .functions = &tower_ranking },
+    { .name = PZ_EXT_SWEEP, .functions = &tower_sweep, .prepare = tower_lay_out_sets },
     { 0 },
 };
 
@@ -114,7 +117,7 @@ PZ_GAME = {
     .prepare = prepare,
     .shape = shape,
     .initial = initial,
-    .is_goal = is_goal,
+    .is_goal = tower_is_goal,
     .successors = successors,
     .move_letters = MOVE_LETTERS,
     .extensions = extensions,

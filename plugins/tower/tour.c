@@ -1,0 +1,238 @@
+/* A table of tours, by Held and Karp's recurrence over subsets.
+ *
+ * It solves an easier game. Only the "stops" have to be fetched, and all other keys and herbs are
+ * a gift. An obstacle is charged only if the toll includes it, or if there is no way to a stop
+ * around it; the others let the hero through for nothing. Every real solution is then a tour. */
+#include "tour.h"
+
+#include "tolls.h"
+
+/* The table has a row for each subset of the stops: 16 MB at most. */
+enum { MAX_STOPS = 18 };
+enum { ROWS_BETWEEN_POLLS = 1 << 14 };
+
+/* A row has a length for each node, in vectors that any processor has registers for. */
+enum { LANES = 8, MAX_VECTORS = MAX_NODES / LANES };
+typedef int16_t lanes __attribute__((vector_size(LANES * sizeof(int16_t)), may_alias));
+
+typedef struct tower_tour {
+    tower_tolls tolls;
+    numbering rows;
+    int row_length;
+    int16_t *table;
+} tower_tour;
+
+typedef struct planner {
+    const pz_level *level;
+    const tower_tolls *tolls;
+    node_set open; /* in any toll */
+    element_set stops, gifts;
+    element_set gated;               /* pickups that lie behind an obstacle */
+    element_set gates[MAX_ELEMENTS]; /* the obstacles that each lies behind */
+    node_lengths to[MAX_ELEMENTS];   /* the walks to each stop */
+    node_lengths last_walks[MAX_TOLLS];
+    size_t offsets[MAX_ELEMENTS]; /* from a row to the length at a stop, once that is fetched too */
+} planner;
+
+static size_t place_of(const tower_tour *tour, element_set fetched, int node)
+{
+    return number_of(&tour->rows, fetched) * (size_t)tour->row_length + (size_t)node;
+}
+
+static void find_gates(planner *plan)
+{
+    const pz_level *level = plan->level;
+    for (element_set rest = plan->open & level->obstacles; rest; rest &= rest - 1) {
+        element_set gate = only(lowest(rest));
+        element_set behind =
+            plan->open & level->pickups & ~tower_flood(level->routes, plan->open ^ gate);
+        plan->gated |= behind;
+        for (; behind; behind &= behind - 1)
+            plan->gates[lowest(behind)] |= gate;
+    }
+}
+
+static element_set gates_of(const planner *plan, element_set pickups)
+{
+    element_set gates = 0;
+    for (pickups &= plan->gated; pickups; pickups &= pickups - 1)
+        gates |= plan->gates[lowest(pickups)];
+    return gates;
+}
+
+/* The pickups that help to pay for `debts`. */
+static element_set of_use(const planner *plan, element_set debts)
+{
+    const pz_level *level = plan->level;
+    element_set useful = 0, monsters = 0;
+    for (; debts; debts &= debts - 1) {
+        const char *colour = level->plan.elements[lowest(debts)].colour;
+        if (colour)
+            useful |= tower_of_colour(&level->plan, KEY, colour);
+        else
+            monsters |= only(lowest(debts));
+    }
+    if (!can_afford(&level->ledger, monsters))
+        useful |= tower_of_colour(&level->plan, HERB, NULL);
+    return useful & plan->open;
+}
+
+/* Roughly what the bound loses if a stop becomes a gift: little for a weak herb by another stop. */
+static double importance(const planner *plan, int stop)
+{
+    const tower_element *elements = plan->level->plan.elements;
+    int nearest = NO_WAY;
+    double strongest = 1;
+    for (element_set rest = plan->stops; rest; rest &= rest - 1) {
+        int other = lowest(rest);
+        if (other != stop && plan->to[stop].to[other] < nearest)
+            nearest = plan->to[stop].to[other];
+        if ((double)elements[other].amount > strongest)
+            strongest = (double)elements[other].amount;
+    }
+    return nearest * (elements[stop].kind == KEY ? 1 : (double)elements[stop].amount / strongest);
+}
+
+static void drop_least_important_stop(planner *plan)
+{
+    int least = lowest(plan->stops);
+    for (element_set rest = plan->stops; rest; rest &= rest - 1)
+        if (importance(plan, lowest(rest)) < importance(plan, least))
+            least = lowest(rest);
+    plan->stops ^= only(least);
+}
+
+/* Cuts walks short, if need be, so that a whole tour stays below NO_WAY. */
+static node_lengths clipped(node_lengths walks)
+{
+    const int16_t longest = (NO_WAY - 1) / (MAX_STOPS + 1);
+    for (int node = 0; node < MAX_NODES; node++)
+        walks.to[node] = walks.to[node] > longest ? longest : walks.to[node];
+    return walks;
+}
+
+static void choose_stops(planner *plan)
+{
+    element_set paid = 0;
+    for (int index = 0; index < plan->tolls->count; index++) {
+        paid |= plan->tolls->of[index].paid;
+        plan->open |= plan->tolls->of[index].open;
+        plan->last_walks[index] = clipped(plan->tolls->of[index].last_walk);
+    }
+    find_gates(plan);
+    for (element_set wanted;
+         (wanted = of_use(plan, paid | gates_of(plan, plan->stops))) != plan->stops;)
+        plan->stops = wanted;
+
+    for (element_set rest = plan->stops; rest; rest &= rest - 1)
+        plan->to[lowest(rest)] =
+            clipped(tower_lengths_to(plan->level->routes, lowest(rest), plan->open));
+    while (__builtin_popcount(plan->stops) > MAX_STOPS)
+        drop_least_important_stop(plan);
+    plan->gifts = plan->open & plan->level->pickups & ~plan->stops;
+}
+
+static inline lanes least(lanes first, lanes second)
+{
+    for (int lane = 0; lane < LANES; lane++)
+        first[lane] = second[lane] < first[lane] ? second[lane] : first[lane];
+    return first;
+}
+
+static inline void offer(lanes *best, const node_lengths *walks, int16_t beyond, const int vectors)
+{
+#pragma GCC unroll MAX_VECTORS
+    for (int index = 0; index < vectors; index++)
+        best[index] = least(best[index], ((const lanes *)walks)[index] + beyond);
+}
+
+/* The stops that can be fetched next, with `gone` picked up and paid for. */
+static element_set next_stops(const planner *plan, element_set gone)
+{
+    element_set stops = plan->stops & ~gone;
+    for (element_set rest = stops & plan->gated; rest; rest &= rest - 1)
+        if (!can_afford(&plan->level->ledger, gone | plan->gates[lowest(rest)]))
+            stops ^= only(lowest(rest));
+    return stops;
+}
+
+static inline __attribute__((always_inline)) void fill_row(const planner *plan, element_set fetched,
+                                                           int16_t *row, const int vectors)
+{
+    lanes best[MAX_VECTORS];
+#pragma GCC unroll MAX_VECTORS
+    for (int index = 0; index < vectors; index++)
+        best[index] = (lanes){ 0 } + NO_WAY;
+
+    element_set gone = fetched | plan->gifts | gates_of(plan, fetched);
+    for (int index = 0; index < plan->tolls->count; index++)
+        if (can_afford(&plan->level->ledger, gone | plan->tolls->of[index].paid))
+            offer(best, &plan->last_walks[index], 0, vectors);
+    for (element_set rest = next_stops(plan, gone); rest; rest &= rest - 1)
+        offer(best, &plan->to[lowest(rest)], row[plan->offsets[lowest(rest)]], vectors);
+
+#pragma GCC unroll MAX_VECTORS
+    for (int index = 0; index < vectors; index++)
+        ((lanes *)row)[index] = best[index];
+}
+
+/* A row needs those of larger subsets, which have larger numbers. */
+static void fill_table(const tower_tour *tour, const planner *plan, size_t rows, pz_host *host)
+{
+    for (element_set fetched = plan->stops; rows-- > 0;
+         fetched = previous_subset(fetched, plan->stops)) {
+        int16_t *row = tour->table + rows * (size_t)tour->row_length;
+        if (tour->row_length == MAX_NODES)
+            fill_row(plan, fetched, row, MAX_VECTORS);
+        else
+            fill_row(plan, fetched, row, MAX_VECTORS / 2);
+        if ((rows + 1) % ROWS_BETWEEN_POLLS == 0)
+            pz_poll(host);
+    }
+}
+
+bool tower_plan_tours(pz_level *level, pz_host *host)
+{
+    tower_tour *tour = level->tour = pz_alloc(host, 1, sizeof *tour);
+    tower_find_tolls(&tour->tolls, level, host);
+    if (tour->tolls.count == 0)
+        return true;
+
+    planner plan = { .level = level, .tolls = &tour->tolls };
+    choose_stops(&plan);
+    tour->row_length = level->routes->nodes <= MAX_NODES / 2 ? MAX_NODES / 2 : MAX_NODES;
+    size_t rows = number_subsets(&tour->rows, plan.stops);
+    for (int stop = 0; stop < level->plan.count; stop++)
+        plan.offsets[stop] = place_of(tour, only(stop), stop);
+    tour->table = pz_alloc(host, rows * (size_t)tour->row_length, sizeof *tour->table);
+    fill_table(tour, &plan, rows, host);
+    return true;
+}
+
+/* Unlike the table, this knows which obstacles the hero has really paid for. */
+static bool can_pay_a_toll(const pz_level *level, element_set gone)
+{
+    const tower_tolls *tolls = &level->tour->tolls;
+    for (const toll *one = tolls->of; one < tolls->of + tolls->count; one++)
+        if (!(gone & ~one->open) &&
+            can_afford(&level->ledger, gone | one->paid | (one->open & level->pickups)))
+            return true;
+    return false;
+}
+
+static pz_cost estimate(const pz_level *level, const void *state, void *scratch)
+{
+    (void)scratch;
+    const tower_tour *tour = level->tour;
+    const tower_state *at = state;
+    if (!can_pay_a_toll(level, at->gone))
+        return PZ_DEAD_END;
+    int node = node_at(level, at->cell);
+    if (node == NO_NODE)
+        return 0;
+    int length = tour->table[place_of(tour, at->gone, node)];
+    return length < NO_WAY ? (pz_cost)length : PZ_DEAD_END;
+}
+
+/* Not consistent: each toll's last walk keeps clear of obstacles that the others may pass. */
+const pz_heuristic tower_tour_bound = { .estimate = estimate };

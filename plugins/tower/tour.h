@@ -1,0 +1,12 @@
+/* The macro game's lower bound: the shortest tour that collects enough to pay some toll. */
+#ifndef TOWER_TOUR_H
+#define TOWER_TOUR_H
+
+#include <puzzle/ext/heuristic.h>
+
+/* Fills in the level's `tour`, from its `routes`. */
+bool tower_plan_tours(pz_level *level, pz_host *host);
+
+extern const pz_heuristic tower_tour_bound;
+
+#endif
