@@ -20,8 +20,9 @@ typedef struct pz_patterns {
     const pz_space *space;
     pz_tables *tables;
     const char *cache;
-    struct pz_shelf *shelf;
-    size_t next_plan;
+    struct pz_shelf *shelves[PZ_MAX_PLANS]; /* NULL where a plan is of no more use */
+    bool cached[PZ_MAX_PLANS];
+    size_t next_plan; /* those before it are no better than `database` */
     uint64_t reported;
 } pz_patterns;
 

@@ -1,4 +1,4 @@
-/* Pattern databases, shared by the cases of a run. */
+/* Pattern databases, shared by the cases of a run. A search reaches them through patterns.h. */
 #ifndef PZ_PATTERNS_TABLES_H
 #define PZ_PATTERNS_TABLES_H
 

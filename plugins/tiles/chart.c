@@ -29,7 +29,8 @@ static void unrank_order(uint32_t rank, uint32_t size, uint8_t *slots)
         slots[tile] = (uint8_t)(rank % (size - tile));
         rank /= size - tile;
         for (uint32_t later = tile + 1; later < size; later++)
-            slots[later] += slots[later] >= slots[tile];
+            if (slots[later] >= slots[tile])
+                slots[later]++;
     }
 }
 

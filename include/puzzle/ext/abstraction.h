@@ -19,6 +19,7 @@
 
 #define PZ_EXT_ABSTRACTION "abstraction/1"
 
+#define PZ_MAX_PLANS 16
 #define PZ_MAX_LOOKUPS 64
 
 /* In a table: no goal entry can be reached. Longer distances are stored as PZ_UNREACHABLE - 1. */
@@ -63,12 +64,13 @@ typedef struct pz_database {
 
 /* All are required. */
 typedef struct pz_abstraction {
-    /* Describes plan `number`, or returns false if there are no more. Plans go from small to large.
-     * The engine moves up as the search gets longer and as memory allows. [any thread] */
+    /* Describes plan `number`, which is below PZ_MAX_PLANS, or returns false if there are no more.
+     * Plans go from small to large. The engine moves up as the search gets longer and as memory
+     * allows. [any thread] */
     bool (*plan)(const pz_level *level, size_t number, pz_plan *plan);
 
-    /* Fills in a zeroed layout. Here, memory from pz_alloc lives as long as the tables. They outlive
-     * the level, so the atlas must not point into it. [set-up] */
+    /* Fills in a zeroed layout. Here, memory from pz_alloc lives as long as the tables. They
+     * outlive the level, so the atlas must not point into it. [set-up] */
     void (*lay_out)(const pz_level *level, size_t number, pz_layout *layout, pz_host *host);
 
     /* Writes goal entry `number` of a pattern, or returns false if there are no more.
