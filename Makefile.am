@@ -13,7 +13,7 @@ PLUGIN_LDFLAGS = -module -avoid-version -shared
 ENGINE_CPPFLAGS = $(AM_CPPFLAGS) -I$(top_srcdir)/engine -I$(top_builddir) -D_GNU_SOURCE -pthread \
 	$(INIH_CFLAGS) -DPZ_BINDIR='"$(bindir)"' -DPZ_PLUGINDIR='"$(plugindir)"' \
 	-DPZ_CONFIGDIR='"$(configdir)"'
-ENGINE_LIBS = libengine.a $(INIH_LIBS) -pthread
+ENGINE_LIBS = libengine.a $(INIH_LIBS)
 
 plugindir = $(pkglibdir)
 moduledir = $(pkglibdir)/modules

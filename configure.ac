@@ -4,7 +4,7 @@ AC_CONFIG_SRCDIR([engine/main.c])
 AC_CONFIG_AUX_DIR([build-aux])
 AC_CONFIG_MACRO_DIRS([m4])
 AC_CONFIG_HEADERS([config.h])
-AM_INIT_AUTOMAKE([1.16 foreign subdir-objects tar-ustar nostdinc -Wall -Werror -Wno-portability])
+AM_INIT_AUTOMAKE([1.16 foreign subdir-objects tar-ustar nostdinc -Wall -Wno-portability])
 AM_SILENT_RULES([yes])
 
 AC_PROG_CC
@@ -14,6 +14,7 @@ PKG_PROG_PKG_CONFIG
 PKG_INSTALLDIR
 
 AC_SEARCH_LIBS([dlopen], [dl], [], [AC_MSG_ERROR([dlopen is required])])
+AC_SEARCH_LIBS([pthread_create], [pthread], [], [AC_MSG_ERROR([POSIX threads are required])])
 PKG_CHECK_MODULES([INIH], [inih])
 PKG_CHECK_MODULES([EXPAT], [expat])
 PKG_CHECK_MODULES([NCURSES], [ncursesw])
@@ -38,5 +39,8 @@ AC_ARG_WITH([sanitizer],
 AC_SUBST([SANITIZER])
 AC_SUBST([SANITIZER_FLAGS])
 
+# So that the program finds its presets before it is installed.
+AC_CONFIG_LINKS([config/default.ini:config/default.ini config/optimal.ini:config/optimal.ini
+    config/quick.ini:config/quick.ini config/low-memory.ini:config/low-memory.ini])
 AC_CONFIG_FILES([Makefile puzzle-engine.pc])
 AC_OUTPUT

@@ -26,6 +26,7 @@ typedef struct pz_batch {
      * again, alone, so it must leave no trace outside its pz_job. */
     bool parallel;
     bool prepares_itself; /* `run` calls pz_case_prepare */
+    bool owns_terminal;   /* no progress line is drawn */
     const char *between;  /* printed between two cases in text */
 } pz_batch;
 
@@ -43,6 +44,12 @@ void pz_job_open_json(pz_job *job);
 
 /* Adds "file: case 3: ...\n" to the notes. */
 PZ_PRINTF(2, 3) void pz_job_note(pz_job *job, const char *format, ...);
+
+/* Moves the plugin's warnings to the notes. The batch does so after each job. */
+void pz_job_pass_on_warnings(pz_job *job);
+
+/* Adds the case's error to the notes, and returns its code. */
+pz_exit pz_job_note_error(pz_job *job);
 
 /* Reports the case's error as "Case 3: error" or "Case 3: limit", or as JSON with `status` and
  * `message`, and returns its code. */

@@ -33,6 +33,9 @@ void pz_config_free(pz_config *config);
 /* Zeroed memory that is freed with the config. */
 void *pz_config_alloc(pz_config *config, size_t size);
 
+/* A terminated copy that is freed with the config. */
+char *pz_config_keep(pz_config *config, const char *text, size_t length);
+
 /* What is added from now on overrides all that came before. */
 static inline void pz_config_begin_layer(pz_config *config)
 {
@@ -45,8 +48,12 @@ bool pz_config_add(pz_config *config, const pz_assignment *assignment, pz_error 
 /* Adds "SECTION.KEY=VALUE" as a layer of its own. */
 bool pz_config_set(pz_config *config, const char *setting, const char *origin, pz_error *error);
 
-/* Fills `values` from the table's defaults, then from [section]. Within a layer,
- * [section.variant] wins over [section]. `variant` may be NULL. */
+/* The assignment of `key` that counts, or NULL. Within a layer, [section.variant] wins over
+ * [section]. `variant` may be NULL. */
+const pz_assignment *pz_config_find(const pz_config *config, const char *section,
+                                    const char *variant, const char *key);
+
+/* Fills `values` from the table's defaults, then from the assignments that count. */
 bool pz_config_apply(const pz_config *config, const char *section, const char *variant,
                      const pz_option *table, void *values, pz_error *error);
 

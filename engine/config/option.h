@@ -7,14 +7,21 @@
 
 #include <puzzle/option.h>
 
-/* '-' and '_' are the same in a name. `table` may be NULL. */
+/* Letter case does not matter in a name, and '-' is the same as '_'. */
+bool pz_names_match(const char *a, const char *b);
+
+/* `table` may be NULL, here and below. */
 const pz_option *pz_option_find(const pz_option *table, const char *name);
 
-/* Stores `text` in the option's field of `values`. A text option borrows it. */
+/* Stores `text` in the option's field of `values`. A text option borrows it. With no `values` it
+ * only checks. */
 bool pz_option_parse(const pz_option *option, const char *text, void *values, pz_error *error);
 
 /* Gives every option its default. Fails only on a faulty table. */
 bool pz_options_reset(const pz_option *table, void *values, pz_error *error);
+
+/* Whether a plugin's table is sound, for a struct of `size` bytes. */
+bool pz_options_validate(const pz_option *table, size_t size, pz_error *error);
 
 /* The size of the option's field. */
 size_t pz_option_size(const pz_option *option);

@@ -71,6 +71,16 @@ bool pz_case_call(pz_case *puzzle, void (*call)(pz_host *host, void *context), v
 /* Zeroed memory that is freed with the case. NULL stops the budget. */
 void *pz_case_alloc(pz_case *puzzle, size_t count, size_t size);
 
+/* Stops the budget, and says so in `error`. Returns false. */
+bool pz_case_out_of_memory(pz_case *puzzle);
+
+/* Blames the plugin, in `error`, for a shape that cannot be right. */
+bool pz_case_check_shape(pz_case *puzzle, const pz_shape *shape);
+
+/* Frees the level and all that was built for it, and reads it again from the origin. */
+void pz_case_unload(pz_case *puzzle);
+bool pz_case_reload(pz_case *puzzle);
+
 void pz_case_free(pz_case *puzzle);
 
 #endif

@@ -22,8 +22,13 @@ void pz_plugin_unload(pz_plugin *plugin);
  * required slot. `path` is for the message. */
 bool pz_game_validate(const pz_game *game, const char *path, pz_error *error);
 
+bool pz_extension_is_known(const char *name);
+
 /* The entry called `name`, not prepared for any level, or NULL. `list` may be NULL. */
 const pz_extension *pz_extension_find(const pz_extension *list, const char *name);
+
+/* Its functions, or NULL. */
+const void *pz_extension_functions(const pz_extension *list, const char *name);
 
 /* Loads a part of the engine that needs a heavy library, and returns the struct that it exports as
  * `symbol`. It stays loaded. NULL on failure. */

@@ -13,6 +13,10 @@ typedef struct pz_reader {
     uint64_t announced_on_line; /* 0 if the file gave no count */
     uint64_t notes[PZ_FILE_NOTES];
     bool ended;
+
+    /* Optional. Called if memory runs out in a level; true means that it is worth reading again. */
+    bool (*make_room)(void *context);
+    void *context;
 } pz_reader;
 
 typedef enum pz_reading {
@@ -21,6 +25,9 @@ typedef enum pz_reading {
     PZ_READ_BAD_FILE,  /* a fault that belongs to no case */
     PZ_READ_END
 } pz_reading;
+
+/* The pz_cleaning flags for a source of this game's levels. */
+unsigned pz_setup_cleaning(const pz_setup *setup);
 
 static inline pz_reader pz_reader_start(const pz_setup *setup, pz_source *source)
 {

@@ -9,6 +9,8 @@
 /* The most text that one level may span. */
 #define PZ_SOURCE_WINDOW ((size_t)16 << 20)
 
+#define PZ_STANDARD_INPUT "<stdin>"
+
 typedef struct pz_source {
     const char *name;   /* borrowed */
     const char *cursor; /* where the next read starts */
@@ -19,14 +21,15 @@ typedef struct pz_source {
     /* Private. */
     int descriptor;
     bool owns_descriptor;
+    bool may_block;
     pz_span unread; /* of a source in memory */
     pz_decoder decoder;
-    char *raw; /* bytes that wait for the end of their line */
+    char *raw; /* bytes that are not decoded yet */
     size_t raw_length;
-    size_t capacity, charged;
+    size_t charged;
     pz_memory *memory;
-    uint64_t first_line, first_column; /* of `start` */
-    const char *counted_to;            /* a place whose line is known */
+    uint64_t forgotten_columns; /* of the line that `start` is in */
+    const char *counted_to;     /* a place whose line is known */
     uint64_t counted_line;
 } pz_source;
 
@@ -48,6 +51,11 @@ static inline char pz_source_at(pz_source *source, const char *place)
     return *place;
 }
 
+static inline bool pz_is_space(char character)
+{
+    return character == ' ' || character == '\n' || character == '\t';
+}
+
 /* The first character at or after `place` that is not white space. */
 const char *pz_source_skip_space(pz_source *source, const char *place);
 
@@ -57,15 +65,20 @@ const char *pz_source_line_end(pz_source *source, const char *place);
 /* Lets go of the text before the cursor. Every other pointer into the source becomes invalid. */
 void pz_source_forget(pz_source *source);
 
-/* Whether anything but white space may follow the cursor. It does not wait for a pipe. */
-bool pz_source_may_go_on(pz_source *source);
+const char *pz_source_line_start(const pz_source *source, const char *place);
 
+/* Both count from 1; a column is a character. */
 uint64_t pz_source_line_of(pz_source *source, const char *place);
+uint64_t pz_source_column_of(const pz_source *source, const char *place);
 
 /* Sets `error` to "file:line:column: cause", with the line and a caret. Returns false. */
 PZ_PRINTF(4, 5)
 bool pz_source_error(pz_source *source, const char *place, pz_error *error, const char *format,
                      ...);
+
+PZ_PRINTF(4, 0)
+bool pz_source_verror(pz_source *source, const char *place, pz_error *error, const char *format,
+                      va_list arguments);
 
 void pz_source_close(pz_source *source);
 

@@ -18,7 +18,4 @@ PZ_PRINTF(1, 2) void pz_console_notice(const char *format, ...);
 /* Writes the error to standard error, and returns its code. */
 pz_exit pz_console_report(const pz_error *error);
 
-/* Adds the lines that pz_console_report would write. */
-void pz_error_write(const pz_error *error, pz_text *text);
-
 #endif

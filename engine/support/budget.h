@@ -2,6 +2,7 @@
 #ifndef PZ_SUPPORT_BUDGET_H
 #define PZ_SUPPORT_BUDGET_H
 
+#include "support/error.h"
 #include "support/memory.h"
 #include "support/team.h"
 
@@ -62,6 +63,9 @@ bool pz_budget_reserve(pz_budget *budget, void *array, size_t *capacity, size_t 
 
 /* "time", "nodes", "memory" or "interrupt". */
 const char *pz_stop_name(pz_stop reason);
+
+/* Sets `error` to "stopped at the time limit" or the like. Returns false. */
+bool pz_budget_explain(const pz_budget *budget, pz_error *error);
 
 /* Stops every budget in the process. Safe in a signal handler. */
 void pz_interrupt(void);

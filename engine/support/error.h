@@ -2,7 +2,7 @@
 #ifndef PZ_SUPPORT_ERROR_H
 #define PZ_SUPPORT_ERROR_H
 
-#include <puzzle/host.h>
+#include "support/text.h"
 
 typedef enum pz_exit {
     PZ_EXIT_OK = 0,
@@ -24,6 +24,9 @@ PZ_PRINTF(3, 4) bool pz_error_set(pz_error *error, pz_exit code, const char *for
 bool pz_error_no_memory(pz_error *error);
 
 PZ_PRINTF(2, 3) void pz_error_append(pz_error *error, const char *format, ...);
+
+/* Adds the lines that report the error. */
+void pz_error_write(const pz_error *error, pz_text *text);
 
 /* Where both apply, the one to exit with: the order is 4, 2, 1, 3, 0. */
 pz_exit pz_exit_worst(pz_exit a, pz_exit b);

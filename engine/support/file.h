@@ -13,6 +13,9 @@ bool pz_write_all(int descriptor, const void *data, size_t size);
 /* Reads exactly `size` bytes; false at an error or an early end. */
 bool pz_read_all(int descriptor, void *data, size_t size);
 
+/* Sets `error` to "cannot ACTION PATH: cause", for an errno. Returns false. */
+bool pz_file_error(pz_error *error, const char *action, const char *path, int cause);
+
 /* Like `mkdir -p`. */
 bool pz_make_folders(const char *path, pz_error *error);
 

@@ -15,6 +15,9 @@ typedef struct pz_memory {
 /* What the machine, the cgroup and the process's own limits leave room for. */
 size_t pz_memory_default_limit(void);
 
+/* Has malloc keep what one case frees for the next, which spares the page faults. Call it once. */
+void pz_memory_tune_allocator(void);
+
 size_t pz_memory_available(const pz_memory *memory);
 
 /* A zeroed block, aligned to 64 bytes, or NULL if the limit or the system refuses. A large block
@@ -35,6 +38,7 @@ void pz_memory_free(void *block);
 
 /* For memory that came from elsewhere. */
 bool pz_memory_charge(pz_memory *memory, size_t bytes);
+void pz_memory_overdraw(pz_memory *memory, size_t bytes); /* even past the limit */
 void pz_memory_refund(pz_memory *memory, size_t bytes);
 
 #endif

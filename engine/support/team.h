@@ -32,7 +32,7 @@ void pz_cores_take_back(pz_cores *cores);
  * should draw their tasks from a shared counter. Starting a member takes some 50 microseconds. */
 void pz_team_run(pz_cores *cores, void (*work)(void *context, unsigned member), void *context);
 
-/* Starts a thread with a modest stack, on which a crash can still be reported. */
+/* Starts a thread on which a crash can still be reported. */
 bool pz_thread_start(pthread_t *thread, void (*run)(void *context), void *context);
 
 #endif

@@ -15,6 +15,7 @@ typedef struct pz_text {
 void pz_text_append(pz_text *text, const char *bytes, size_t length);
 void pz_text_add(pz_text *text, const char *string);
 void pz_text_add_char(pz_text *text, char character);
+void pz_text_add_text(pz_text *text, const pz_text *more);
 PZ_PRINTF(2, 3) void pz_text_printf(pz_text *text, const char *format, ...);
 PZ_PRINTF(2, 0) void pz_text_vprintf(pz_text *text, const char *format, va_list arguments);
 
@@ -22,9 +23,13 @@ PZ_PRINTF(2, 0) void pz_text_vprintf(pz_text *text, const char *format, va_list 
  * control characters, other than newline and tab, become U+FFFD. */
 void pz_text_append_printable(pz_text *text, const char *bytes, size_t length);
 
+/* The same, but newlines are replaced too. */
+void pz_text_add_one_line(pz_text *text, const char *string);
+
 /* Never NULL. Borrowed until the text changes. */
 const char *pz_text_string(const pz_text *text);
 
+void pz_text_truncate(pz_text *text, size_t length);
 void pz_text_clear(pz_text *text);
 void pz_text_free(pz_text *text);
 

@@ -41,7 +41,7 @@ typedef uint64_t pz_cost;
 typedef enum pz_cost_model {
     PZ_COSTS_POSITIVE, /* every move costs 1 or more */
     PZ_COSTS_UNIT,     /* every move costs exactly 1 */
-    PZ_COSTS_SOME_FREE /* a move may cost 0, as a part of a macro move (ext/macro.h) */
+    PZ_COSTS_SOME_FREE /* a move may cost 0, as a part of a macro move or of a turn with dice */
 } pz_cost_model;
 
 /* A state is `state_size` bytes that the engine owns, copies, hashes and compares. So equal states
@@ -93,7 +93,8 @@ typedef struct pz_extension {
     const char *name;      /* a PZ_EXT_ constant, which includes the version */
     const void *functions; /* the struct that the extension's header defines */
     /* Optional. Builds what only this extension needs, once for a level and before its first use.
-     * Returns false if the extension does not serve this level. [set-up] */
+     * Returns false if the extension does not serve this level. A function that several entries
+     * share is called once for them all. [set-up] */
     bool (*prepare)(pz_level *level, pz_host *host);
     /* An engine that does not know this extension must refuse the game. */
     bool required;

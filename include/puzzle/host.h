@@ -64,8 +64,8 @@ struct pz_host {
     void (*read_grid)(pz_host *host, struct pz_grid *grid);
 };
 
-/* Zeroed memory that counts against the budget and is freed with the level. Never NULL. A block of
- * 256 bytes or more is aligned to 64, a smaller one to 16. */
+/* Zeroed memory that counts against the budget and is freed with the level. Never NULL. It is
+ * aligned to 64 bytes. */
 static inline void *pz_alloc(pz_host *host, size_t count, size_t size)
 {
     return host->allocate(host, count, size);

@@ -1,0 +1,114 @@
+#include "cli/help.h"
+
+#include "cli/arguments.h"
+#include "config.h"
+#include "config/option.h"
+
+enum { HELP_COLUMN = 28, WIDTH = 79, GAP = 2 };
+
+static int current_column(const pz_text *out)
+{
+    const char *text = pz_text_string(out), *newline = strrchr(text, '\n');
+    return (int)strlen(newline ? newline + 1 : text);
+}
+
+void pz_help_end_row(const char *help, pz_text *out)
+{
+    int column = current_column(out);
+    for (const char *word = help ? help : ""; *word; word += strspn(word, " ")) {
+        int length = (int)strcspn(word, " ");
+        if (word == help ? column + GAP > HELP_COLUMN : column + 1 + length > WIDTH) {
+            pz_text_add_char(out, '\n');
+            column = 0;
+        }
+        int padding = column < HELP_COLUMN ? HELP_COLUMN - column : 1;
+        pz_text_printf(out, "%*s%.*s", padding, "", length, word);
+        column += padding + length;
+        word += length;
+    }
+    pz_text_add_char(out, '\n');
+}
+
+static const char *help_of(const pz_flag *flag)
+{
+    for (const pz_section *section = pz_sections; flag->section && section->name; section++)
+        if (strcmp(section->name, flag->section) == 0)
+            return pz_option_find(section->options, flag->name)->help;
+    return flag->help;
+}
+
+static void write_own_flag(const pz_option *option, pz_text *out)
+{
+    bool is_output = strcmp(option->name, "output") == 0;
+    pz_text_add(out, is_output ? "  -o, --" : "  --");
+    for (const char *letter = option->name; *letter; letter++)
+        pz_text_add_char(out, *letter == '_' ? '-' : *letter);
+    if (is_output) {
+        pz_text_add(out, "=FILE");
+    } else if (option->kind != PZ_OPTION_SWITCH) {
+        pz_text_add_char(out, '=');
+        pz_option_write_form(option, out);
+    }
+    pz_help_end_row(option->help, out);
+}
+
+static void write_overview(pz_text *out)
+{
+    pz_text_add(out, "Usage: engine [COMMAND] --game=NAME [OPTION...] [FILE...]\n"
+                     "Find the best solution to each level of a puzzle, and prove it.\n"
+                     "With no FILE, or when FILE is -, read standard input.\n"
+                     "\nCommands (`engine COMMAND --help` says more):\n");
+    for (size_t i = 0; pz_commands[i]; i++) {
+        pz_text_printf(out, "  %s", pz_commands[i]->name);
+        pz_help_end_row(pz_commands[i]->summary, out);
+    }
+}
+
+static void write_command(const pz_command *command, pz_text *out)
+{
+    pz_text_printf(out, "Usage: engine %s%s [OPTION...] %s\n%s\n", command->name,
+                   command->game_is_optional ? "" : " --game=NAME", command->operands,
+                   command->summary);
+    if (command->details) {
+        pz_text_printf(out, "\n%s", command->details);
+        if (current_column(out) > 0)
+            pz_text_add_char(out, '\n');
+    }
+    if (command->flags)
+        pz_text_printf(out, "\nOptions of %s:\n", command->name);
+    for (const pz_option *option = command->flags; option && option->name; option++)
+        write_own_flag(option, out);
+}
+
+void pz_help_write(const pz_command *command, pz_text *out)
+{
+    if (command)
+        write_command(command, out);
+    else
+        write_overview(out);
+    pz_text_add(out, "\nOptions of every command:\n");
+    for (const pz_flag *flag = pz_flags; flag->name; flag++) {
+        pz_text_printf(out, "  --%s%s%s", flag->name,
+                       !flag->form                   ? ""
+                       : flag->action == PZ_FLAG_SET ? " "
+                                                     : "=",
+                       flag->form ? flag->form : "");
+        pz_help_end_row(help_of(flag), out);
+    }
+    pz_text_add(out, "\nExit status:\n"
+                     "  0  every case was answered, \"unsolvable\" too\n"
+                     "  1  verify, check or judge found a fault\n"
+                     "  2  bad usage, config or input, or the output could not be written\n"
+                     "  3  a limit was reached, or a strategy gave up\n"
+                     "  4  a plugin failed\n");
+}
+
+void pz_version_write(pz_text *out)
+{
+    pz_text_printf(out,
+                   "engine (" PACKAGE_NAME ") " PACKAGE_VERSION "\n"
+                   "Plugin interface version %d\n"
+                   "Copyright (C) 2026 The puzzle-engine authors\n"
+                   "License MIT: this is free software, with no warranty.\n",
+                   PZ_INTERFACE_VERSION);
+}

@@ -1,0 +1,72 @@
+/* What the jobs of all commands print in the same way. */
+#include "cli/batch.h"
+
+#include "host/source.h"
+#include "output/json.h"
+
+#include <inttypes.h>
+
+void pz_job_open_json(pz_job *job)
+{
+    const pz_case *puzzle = job->puzzle;
+    pz_json_open_object(&job->out, NULL);
+    pz_json_string(&job->out, "file",
+                   strcmp(puzzle->file, PZ_STANDARD_INPUT) == 0 ? "-" : puzzle->file);
+    pz_json_count(&job->out, "case", puzzle->origin.number);
+    if (puzzle->title.length)
+        pz_json_span(&job->out, "title", puzzle->title);
+}
+
+void pz_job_pass_on_warnings(pz_job *job)
+{
+    pz_text_add_text(&job->notes, &job->puzzle->warnings);
+    pz_text_clear(&job->puzzle->warnings);
+}
+
+void pz_job_note(pz_job *job, const char *format, ...)
+{
+    pz_job_pass_on_warnings(job);
+    pz_text_add_one_line(&job->notes, job->puzzle->file);
+    pz_text_printf(&job->notes, ": case %" PRIu64 ": ", job->puzzle->origin.number);
+    va_list arguments;
+    va_start(arguments, format);
+    pz_text_vprintf(&job->notes, format, arguments);
+    va_end(arguments);
+    pz_text_add_char(&job->notes, '\n');
+}
+
+pz_exit pz_job_note_error(pz_job *job)
+{
+    pz_error *error = &job->puzzle->error;
+    if (!error->code)
+        pz_budget_explain(&job->budget, error);
+    pz_job_pass_on_warnings(job);
+    if (error->has_place)
+        pz_error_write(error, &job->notes);
+    else
+        pz_job_note(job, "%s", error->message);
+    return error->code;
+}
+
+pz_exit pz_job_fail(pz_job *job)
+{
+    pz_exit code = pz_job_note_error(job);
+    const char *status = pz_status_name(code == PZ_EXIT_LIMIT ? PZ_STATUS_LIMIT : PZ_STATUS_ERROR);
+    pz_text_clear(&job->out);
+    if (pz_job_wants_json(job)) {
+        pz_job_open_json(job);
+        pz_json_string(&job->out, "status", status);
+        pz_json_string(&job->out, "message", job->puzzle->error.message);
+        pz_json_end_line(&job->out);
+    } else {
+        pz_text_printf(&job->out, "Case %" PRIu64 ": %s\n", job->puzzle->origin.number, status);
+    }
+    return code;
+}
+
+pz_request pz_job_request(pz_job *job)
+{
+    return (pz_request){ .space = pz_space_core(job->puzzle),
+                         .settings = &job->session->settings.search,
+                         .tables = job->session->tables };
+}

@@ -1,0 +1,215 @@
+#include "cli/session.h"
+
+#include "cli/arguments.h"
+#include "cli/help.h"
+#include "config/ini_file.h"
+#include "host/locate.h"
+#include "output/console.h"
+#include "patterns/tables.h"
+#include "support/crash.h"
+
+#include <puzzle/ext/chance.h>
+#include <stdio.h>
+#include <unistd.h>
+
+enum { FLAG_NAME_SIZE = 32 };
+
+static uint32_t cpu_features(void)
+{
+#if defined(__x86_64__)
+    if (__builtin_cpu_supports("avx2") && __builtin_cpu_supports("bmi") &&
+        __builtin_cpu_supports("bmi2") && __builtin_cpu_supports("popcnt"))
+        return PZ_CPU_AVX2;
+#endif
+    return 0;
+}
+
+pz_setup pz_setup_from(const pz_settings *settings, const pz_game *game, pz_memory *memory)
+{
+    return (pz_setup){ .game = game,
+                       .options = settings->game_options,
+                       .memory = memory,
+                       .cpu = settings->engine.vectors ? cpu_features() : 0,
+                       .strict = settings->engine.strict };
+}
+
+void pz_session_budget(pz_session *session, pz_budget *budget)
+{
+    const pz_search_settings *limits = &session->settings.search;
+    pz_budget_init(budget, &session->memory, &session->cores, limits->time_limit,
+                   (uint64_t)limits->node_limit);
+}
+
+static bool locate_preset(const char *name, char path[PATH_MAX])
+{
+    pz_locate_folder(PZ_FOLDER_CONFIG, path);
+    size_t length = strlen(path);
+    return snprintf(path + length, PATH_MAX - length, "/%s.ini", name) < (int)(PATH_MAX - length);
+}
+
+/* A bare word that is not a file names a preset. */
+static bool read_named_config(pz_config *config, const char *name, pz_error *error)
+{
+    char preset[PATH_MAX];
+    bool is_preset = !strpbrk(name, "./") && access(name, F_OK) != 0 &&
+                     locate_preset(name, preset) && access(preset, F_OK) == 0;
+    return pz_config_read_file(config, is_preset ? preset : name, false, error);
+}
+
+static bool add_flag(pz_config *config, const char *section, const char *name, const char *value,
+                     pz_error *error)
+{
+    char origin[FLAG_NAME_SIZE];
+    snprintf(origin, sizeof origin, "--%s", name);
+    pz_config_begin_layer(config);
+    return pz_config_add(
+        config,
+        &(pz_assignment){ .section = section, .key = name, .value = value, .origin = origin },
+        error);
+}
+
+static bool gather_config(pz_config *config, const pz_flag_use *uses, pz_error *error)
+{
+    char path[PATH_MAX];
+    bool good =
+        (!locate_preset("default", path) || pz_config_read_file(config, path, true, error)) &&
+        (!pz_locate_user_config(path) || pz_config_read_file(config, path, true, error));
+    for (const pz_flag_use *use = uses; good && use->flag; use++)
+        if (use->flag->action == PZ_FLAG_CONFIG)
+            good = read_named_config(config, use->value, error);
+    for (const pz_flag_use *use = uses; good && use->flag; use++)
+        if (use->flag->action == PZ_FLAG_SET)
+            good = pz_config_set(config, use->value, "--set", error);
+        else if (use->flag->action == PZ_FLAG_KEY)
+            good = add_flag(config, use->flag->section, use->flag->name, use->value, error);
+    return good;
+}
+
+static bool is_for_dice(const char *strategy)
+{
+    const char *name, *summary;
+    for (size_t i = 0; pz_chance_strategy_describe(i, &name, &summary); i++)
+        if (strcmp(name, strategy) == 0)
+            return true;
+    return false;
+}
+
+static bool check_kind_of_strategy(const pz_game *game, const char *strategy, pz_error *error)
+{
+    bool has_dice = game && pz_extension_find(game->extensions, PZ_EXT_CHANCE);
+    if (!game || strcmp(strategy, "auto") == 0 || has_dice == is_for_dice(strategy))
+        return true;
+    if (!has_dice)
+        return pz_error_set(error, PZ_EXIT_USAGE,
+                            "strategy %s is for games with dice, and %s lacks the chance extension",
+                            strategy, game->name);
+    pz_error_set(error, PZ_EXIT_USAGE,
+                 "strategy %s is for games without chance, and %s has dice; use one of auto",
+                 strategy, game->name);
+    const char *name, *summary;
+    for (size_t i = 0; pz_chance_strategy_describe(i, &name, &summary); i++)
+        pz_error_append(error, ", %s", name);
+    return false;
+}
+
+static bool read_settings(pz_settings *settings, pz_config *config, const pz_game *game,
+                          pz_error *error)
+{
+    return pz_settings_read(settings, config, game, error) &&
+           check_kind_of_strategy(game, settings->search.strategy, error);
+}
+
+bool pz_session_variant(const pz_session *session, const char *file, const char *strategy,
+                        pz_config **layered, pz_settings *settings, pz_error *error)
+{
+    pz_config *config = *layered = pz_config_copy(session->config);
+    if (!config)
+        return pz_error_no_memory(error);
+    return (!file || read_named_config(config, file, error)) &&
+           (!strategy || add_flag(config, "search", "strategy", strategy, error)) &&
+           read_settings(settings, config, session->setup.game, error);
+}
+
+static bool load_game(pz_session *session, pz_error *error)
+{
+    const pz_engine_settings *engine = &session->settings.engine;
+    if (!pz_locate_game(engine->game, engine->plugin_path, session->plugin.path, error)) {
+        const pz_assignment *naming = pz_config_find(session->config, "engine", NULL, "game");
+        return naming->line && pz_assignment_blame(naming, error);
+    }
+    pz_crash_blame(session->plugin.path);
+    return pz_plugin_load(&session->plugin, session->plugin.path, error);
+}
+
+static bool open_session(pz_session *session, const pz_arguments *arguments, pz_config *config,
+                         pz_error *error)
+{
+    pz_settings *settings = &session->settings;
+    bool gathered = gather_config(config, arguments->uses, error);
+    pz_console_note(&config->warnings);
+    if (!gathered || !pz_settings_read_engine(&settings->engine, config, error) ||
+        (*settings->engine.game && !load_game(session, error)) ||
+        !read_settings(settings, config, session->plugin.game, error))
+        return false;
+    if (!session->plugin.game && !arguments->command->game_is_optional) {
+        pz_error_set(error, PZ_EXIT_USAGE, "name a game with --game=NAME, or see --help");
+        pz_error_list_games(error, settings->engine.plugin_path);
+        return false;
+    }
+
+    int64_t limit = settings->search.memory_limit, threads = settings->engine.threads;
+    session->memory.limit = limit ? (size_t)limit : pz_memory_default_limit();
+    pz_cores_init(&session->cores, threads ? (unsigned)threads : pz_cores_at_hand());
+    session->setup = pz_setup_from(settings, session->plugin.game, &session->memory);
+    session->tables = pz_tables_new(&session->memory);
+    return session->tables ||
+           pz_error_set(error, PZ_EXIT_LIMIT, "out of memory; is the memory limit too low?");
+}
+
+static pz_exit run_command(const pz_arguments *arguments, pz_config *config)
+{
+    pz_session session = { .config = config,
+                           .flags = arguments->flags,
+                           .operands = arguments->operands,
+                           .program = arguments->program };
+    pz_error error;
+    pz_exit code = open_session(&session, arguments, config, &error)
+                       ? arguments->command->run(&session)
+                       : pz_console_report(&error);
+    pz_tables_free(session.tables);
+    /* The plugin stays loaded, so that a leak report can still name its functions. */
+    pz_crash_blame(NULL);
+    return code;
+}
+
+static pz_exit print_help(const pz_arguments *arguments)
+{
+    pz_text out = { 0 };
+    if (arguments->version)
+        pz_version_write(&out);
+    else
+        pz_help_write(arguments->names_command ? arguments->command : NULL, &out);
+    pz_exit code = pz_console_print(&out);
+    pz_text_free(&out);
+    return code;
+}
+
+pz_exit pz_run(int argc, char **argv)
+{
+    pz_error error;
+    pz_arguments arguments;
+    pz_config *config = pz_config_new();
+    pz_exit code;
+    if (!config) {
+        pz_error_no_memory(&error);
+        code = pz_console_report(&error);
+    } else if (!pz_arguments_parse(&arguments, argc, argv, config, &error)) {
+        code = pz_console_report(&error);
+        pz_console_notice("try `engine --help`");
+    } else {
+        code = arguments.help || arguments.version ? print_help(&arguments)
+                                                   : run_command(&arguments, config);
+    }
+    pz_config_free(config);
+    return code;
+}

@@ -1,0 +1,13 @@
+/* From arguments to a running command: configs, then the plugin, then the settings. */
+#ifndef PZ_CLI_SESSION_H
+#define PZ_CLI_SESSION_H
+
+#include "cli/command.h"
+
+/* The whole program. */
+pz_exit pz_run(int argc, char **argv);
+
+/* It borrows from all three. */
+pz_setup pz_setup_from(const pz_settings *settings, const pz_game *game, pz_memory *memory);
+
+#endif

@@ -1,0 +1,136 @@
+/* engine solve: the best solution of each level. */
+#include "cli/solve.h"
+
+#include "cli/batch.h"
+#include "output/answer.h"
+#include "output/json.h"
+
+#include <inttypes.h>
+#include <puzzle/ext/chance.h>
+#include <puzzle/ext/notation.h>
+
+static void note_statistics(pz_job *job, const pz_result *result, double seconds)
+{
+    if (result->why[0])
+        pz_job_note(job, "auto picked %s: %s", result->strategy, result->why);
+    pz_text line = { 0 };
+    pz_result_write_statistics(result, seconds, &line);
+    pz_job_note(job, "%s, %.1f MB at most", pz_text_string(&line),
+                (double)job->session->memory.peak / (1 << 20));
+    pz_text_free(&line);
+}
+
+static void note_limit(pz_job *job, const pz_result *result)
+{
+    pz_error why;
+    pz_budget_explain(&job->budget, &why);
+    pz_job_note(job, "%s; lower bound %" PRIu64, why.message, result->lower_bound);
+    if (!result->has_solution)
+        return;
+    pz_text moves = { 0 };
+    pz_path_write(&result->path, job->puzzle, &moves);
+    pz_job_note(job, "the best solution so far costs %" PRIu64 "%s%s", result->cost,
+                moves.length ? ": " : "", pz_text_string(&moves));
+    pz_text_free(&moves);
+}
+
+static pz_exit note_outcome(pz_job *job, const pz_result *result)
+{
+    switch (result->status) {
+    case PZ_STATUS_SOLVED:
+        if (!result->optimal)
+            pz_job_note(job, "this answer from %s is not proved optimal; lower bound %" PRIu64,
+                        result->strategy, result->lower_bound);
+        break;
+    case PZ_STATUS_UNSOLVABLE:
+        break;
+    case PZ_STATUS_LIMIT:
+        note_limit(job, result);
+        return PZ_EXIT_LIMIT;
+    case PZ_STATUS_GAVE_UP:
+        pz_job_note(job, "%s found no solution, but there may be one", result->strategy);
+        return PZ_EXIT_LIMIT;
+    case PZ_STATUS_ERROR:
+        return pz_job_note_error(job);
+    }
+    return PZ_EXIT_OK;
+}
+
+static pz_exit report(pz_job *job, const pz_result *result)
+{
+    double seconds = pz_now() - job->budget.started;
+    pz_exit code = note_outcome(job, result);
+    bool json = pz_job_wants_json(job);
+    if (job->session->settings.engine.stats ? result->status != PZ_STATUS_ERROR
+                                            : result->status == PZ_STATUS_LIMIT && !json)
+        note_statistics(job, result, seconds);
+
+    if (json) {
+        pz_job_open_json(job);
+        pz_result_write_json(job->puzzle, result, seconds, &job->out);
+        pz_json_end_line(&job->out);
+    } else if (code != PZ_EXIT_OK) {
+        pz_text_printf(&job->out, "Case %" PRIu64 ": %s\n", job->puzzle->origin.number,
+                       result->status == PZ_STATUS_GAVE_UP ? "gave up"
+                                                           : pz_status_name(result->status));
+    } else if (!pz_answer_write(job->puzzle, result, &job->out)) {
+        return pz_job_fail(job);
+    }
+    return code;
+}
+
+static pz_exit solve_case(pz_job *job)
+{
+    const pz_notation *notation = job->context;
+    const pz_settings *settings = &job->session->settings;
+    bool plain_text = !pz_job_wants_json(job);
+    pz_request request = pz_job_request(job);
+    request.cost_only = plain_text && notation->omits_moves;
+    /* A limit prints the statistics too. */
+    request.no_statistics =
+        plain_text && !settings->engine.stats && settings->search.time_limit == 0;
+
+    pz_result result;
+    pz_solve(&request, &result);
+    pz_exit code = report(job, &result);
+    pz_result_free(&result);
+    return code;
+}
+
+/* The search never began, but the answer has the same fields. */
+static pz_exit fail_case(pz_job *job)
+{
+    pz_result result = { .status = PZ_STATUS_ERROR,
+                         .strategy = job->session->settings.search.strategy };
+    if (job->puzzle->error.code == PZ_EXIT_LIMIT) {
+        result.status = PZ_STATUS_LIMIT;
+        pz_budget_stop(&job->budget, pz_interrupted() ? PZ_STOP_INTERRUPT : PZ_STOP_MEMORY);
+    }
+    job->puzzle->budget = &job->budget;
+    return report(job, &result);
+}
+
+static pz_exit run(pz_session *session)
+{
+    const pz_extension *extensions = session->setup.game->extensions;
+    if (pz_extension_find(extensions, PZ_EXT_CHANCE))
+        return pz_solve_chance(session);
+
+    const pz_notation *offered = pz_extension_functions(extensions, PZ_EXT_NOTATION);
+    pz_notation notation = offered ? *offered : (pz_notation){ 0 };
+    return pz_batch_run(session, &(pz_batch){ .run = solve_case,
+                                              .fail = fail_case,
+                                              .context = &notation,
+                                              .parallel = true,
+                                              .between = notation.between_answers });
+}
+
+const pz_command pz_solve_command = {
+    .name = "solve",
+    .operands = "[FILE...]",
+    .summary = "print the best solution of each level (the default)",
+    .details = "Standard output gets the game's own answers and nothing else. With no FILE, or\n"
+               "when FILE is -, levels come from standard input. A game with dice plays itself\n"
+               "on the levels of a FILE; with none, it speaks its protocol with a judge.\n",
+    .run = run,
+};

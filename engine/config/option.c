@@ -1,0 +1,238 @@
+#include "config/option.h"
+
+#include "support/spelling.h"
+
+#include <ctype.h>
+#include <errno.h>
+#include <inttypes.h>
+#include <stdlib.h>
+#include <string.h>
+#include <strings.h>
+
+typedef struct unit {
+    const char *names; /* between spaces */
+    double factor;
+} unit;
+
+static const unit time_units[] = {
+    { "s sec second seconds", 1 },  { "ms", 1e-3 },           { "us", 1e-6 },
+    { "m min minute minutes", 60 }, { "h hour hours", 3600 }, { 0 },
+};
+static const unit size_units[] = {
+    { "b", 1 },
+    { "k kb kib", 0x1p10 },
+    { "m mb mib", 0x1p20 },
+    { "g gb gib", 0x1p30 },
+    { "t tb tib", 0x1p40 },
+    { 0 },
+};
+static const unit count_units[] = { { "k", 1e3 }, { "m", 1e6 }, { "g", 1e9 }, { 0 } };
+static const unit no_units[] = { { 0 } };
+
+static bool is_one_of(const char *word, const char *names)
+{
+    while (*names) {
+        size_t length = strcspn(names, " ");
+        if (strlen(word) == length && strncasecmp(word, names, length) == 0)
+            return true;
+        names += length + (names[length] == ' ');
+    }
+    return false;
+}
+
+bool pz_names_match(const char *a, const char *b)
+{
+    for (; *a && *b; a++, b++)
+        if (tolower((unsigned char)*a) != tolower((unsigned char)*b) &&
+            !(strchr("-_", *a) && strchr("-_", *b)))
+            return false;
+    return *a == *b;
+}
+
+const pz_option *pz_option_find(const pz_option *table, const char *name)
+{
+    for (; table && table->name; table++)
+        if (pz_names_match(table->name, name))
+            return table;
+    return NULL;
+}
+
+/* A decimal number, then perhaps a unit. */
+static bool parse_quantity(const char *text, const unit *units, double *value)
+{
+    char *rest;
+    *value = strtod(text, &rest);
+    if (rest == text || strspn(text, "+-.0123456789eE") < (size_t)(rest - text))
+        return false;
+    rest += strspn(rest, " ");
+    for (; units->names; units++)
+        if (is_one_of(rest, units->names)) {
+            *value *= units->factor;
+            return true;
+        }
+    return *rest == '\0';
+}
+
+static int64_t largest(const pz_option *option)
+{
+    return option->min == 0 && option->max == 0 ? INT64_MAX : option->max;
+}
+
+static bool parse_integer(const pz_option *option, const char *text, int64_t *value,
+                          pz_error *error)
+{
+    char *rest;
+    errno = 0;
+    *value = strtoll(text, &rest, 10);
+    bool whole = rest != text && *rest == '\0' && errno == 0;
+    double real;
+    if (!whole && errno == 0 && parse_quantity(text, count_units, &real) && real > -0x1p63 &&
+        real < 0x1p63) {
+        *value = (int64_t)real;
+        whole = (double)*value == real;
+    }
+    return (whole && *value >= option->min && *value <= largest(option)) ||
+           pz_error_set(error, PZ_EXIT_USAGE,
+                        "expected a whole number from %" PRId64 " to %" PRId64, option->min,
+                        largest(option));
+}
+
+static bool parse_real(const pz_option *option, const char *text, double *value, pz_error *error)
+{
+    return (parse_quantity(text, no_units, value) && *value >= (double)option->min &&
+            *value <= (double)largest(option)) ||
+           pz_error_set(error, PZ_EXIT_USAGE, "expected a number from %" PRId64 " to %" PRId64,
+                        option->min, largest(option));
+}
+
+static bool parse_duration(const char *text, double *value, pz_error *error)
+{
+    return (parse_quantity(text, time_units, value) && *value >= 0 && *value < 0x1p62) ||
+           pz_error_set(error, PZ_EXIT_USAGE, "expected a time such as 10s, 500ms or 2m");
+}
+
+static bool parse_size(const char *text, int64_t *value, pz_error *error)
+{
+    double bytes;
+    if (!parse_quantity(text, size_units, &bytes) || (bytes != 0 && bytes < 1) || bytes >= 0x1p63)
+        return pz_error_set(error, PZ_EXIT_USAGE, "expected a size such as 512M or 2GiB");
+    *value = (int64_t)bytes;
+    return true;
+}
+
+static bool parse_switch(const char *text, bool *value, pz_error *error)
+{
+    *value = is_one_of(text, "on yes true 1");
+    return *value || is_one_of(text, "off no false 0") ||
+           pz_error_set(error, PZ_EXIT_USAGE, "expected on or off");
+}
+
+static bool parse_choice(const pz_option *option, const char *text, int *value, pz_error *error)
+{
+    const char *const *choices = option->choices;
+    for (*value = 0; choices[*value]; ++*value)
+        if (pz_names_match(choices[*value], text))
+            return true;
+    pz_spelling spelling = pz_spelling_of(text);
+    pz_error_set(error, PZ_EXIT_USAGE, "expected ");
+    for (size_t i = 0; choices[i]; i++) {
+        pz_error_append(error, "%s%s", i == 0 ? "" : choices[i + 1] ? ", " : " or ", choices[i]);
+        pz_spelling_consider(&spelling, choices[i]);
+    }
+    pz_spelling_suggest(&spelling, error);
+    return false;
+}
+
+static bool parse_field(const pz_option *option, const char *text, void *field, pz_error *error)
+{
+    switch (option->kind) {
+    case PZ_OPTION_SWITCH:
+        return parse_switch(text, field, error);
+    case PZ_OPTION_INTEGER:
+        return parse_integer(option, text, field, error);
+    case PZ_OPTION_REAL:
+        return parse_real(option, text, field, error);
+    case PZ_OPTION_CHOICE:
+        return parse_choice(option, text, field, error);
+    case PZ_OPTION_DURATION:
+        return parse_duration(text, field, error);
+    case PZ_OPTION_SIZE:
+        return parse_size(text, field, error);
+    case PZ_OPTION_TEXT:
+        break;
+    }
+    *(const char **)field = text;
+    return true;
+}
+
+bool pz_option_parse(const pz_option *option, const char *text, void *values, pz_error *error)
+{
+    union {
+        bool flag;
+        int choice;
+        int64_t integer;
+        double real;
+        const char *text;
+    } field;
+    if (!parse_field(option, text, &field, error))
+        return pz_error_set(error, PZ_EXIT_USAGE, "bad value \"%.100s\" for %s: %s", text,
+                            option->name, error->message);
+    if (values)
+        memcpy((char *)values + option->offset, &field, pz_option_size(option));
+    return true;
+}
+
+bool pz_options_reset(const pz_option *table, void *values, pz_error *error)
+{
+    for (const pz_option *option = table; option && option->name; option++) {
+        const char *fallback =
+            !option->fallback && option->kind == PZ_OPTION_TEXT ? "" : option->fallback;
+        if (!fallback)
+            memset((char *)values + option->offset, 0, pz_option_size(option));
+        else if (!pz_option_parse(option, fallback, values, error))
+            return false;
+    }
+    return true;
+}
+
+bool pz_options_validate(const pz_option *table, size_t size, pz_error *error)
+{
+    for (const pz_option *option = table; option && option->name; option++) {
+        if ((unsigned)option->kind > PZ_OPTION_SIZE)
+            return pz_error_set(error, PZ_EXIT_PLUGIN, "option %s has an unknown kind",
+                                option->name);
+        if (option->offset > size || pz_option_size(option) > size - option->offset)
+            return pz_error_set(error, PZ_EXIT_PLUGIN, "option %s lies outside options_size",
+                                option->name);
+        if (option->kind == PZ_OPTION_CHOICE && !(option->choices && option->choices[0]))
+            return pz_error_set(error, PZ_EXIT_PLUGIN, "option %s has no choices", option->name);
+        if (option->fallback && !pz_option_parse(option, option->fallback, NULL, error))
+            return pz_error_set(error, PZ_EXIT_PLUGIN, "the default is a %s", error->message);
+    }
+    return true;
+}
+
+static const struct {
+    size_t size;
+    const char *form;
+} kinds[] = {
+    [PZ_OPTION_SWITCH] = { sizeof(bool), "on|off" },
+    [PZ_OPTION_INTEGER] = { sizeof(int64_t), "N" },
+    [PZ_OPTION_REAL] = { sizeof(double), "X" },
+    [PZ_OPTION_CHOICE] = { sizeof(int), "" },
+    [PZ_OPTION_TEXT] = { sizeof(const char *), "TEXT" },
+    [PZ_OPTION_DURATION] = { sizeof(double), "TIME" },
+    [PZ_OPTION_SIZE] = { sizeof(int64_t), "SIZE" },
+};
+
+size_t pz_option_size(const pz_option *option)
+{
+    return kinds[option->kind].size;
+}
+
+void pz_option_write_form(const pz_option *option, pz_text *text)
+{
+    pz_text_add(text, kinds[option->kind].form);
+    for (size_t i = 0; option->kind == PZ_OPTION_CHOICE && option->choices[i]; i++)
+        pz_text_printf(text, "%s%s", i ? "|" : "", option->choices[i]);
+}

@@ -1,0 +1,207 @@
+#include "host/case.h"
+
+#include "host/plugin.h"
+#include "host/reader.h"
+#include "host/services.h"
+
+#include <stdlib.h>
+
+/* Beyond these a shape is surely a mistake, such as a negative number. */
+#define MAX_STATE_SIZE ((size_t)1 << 20)
+#define MAX_SUCCESSORS ((size_t)1 << 24)
+
+typedef struct pz_prepared {
+    struct pz_prepared *next;
+    const pz_extension *extension;
+    bool serves;
+} prepared;
+
+pz_case *pz_case_blank(const pz_setup *setup)
+{
+    struct {
+        pz_case puzzle;
+        pz_services services;
+    } *both = calloc(1, sizeof *both);
+    if (!both)
+        return NULL;
+    both->puzzle.setup = setup;
+    both->puzzle.file = "";
+    both->puzzle.services = &both->services;
+    pz_services_init(&both->services, &both->puzzle);
+    return &both->puzzle;
+}
+
+void pz_case_unload(pz_case *puzzle)
+{
+    if (puzzle->level && puzzle->setup->game->dispose)
+        puzzle->setup->game->dispose(puzzle->level);
+    pz_services_free_all(puzzle->services);
+    puzzle->level = puzzle->initial = NULL;
+    puzzle->budget = NULL;
+    puzzle->title = (pz_span){ 0 };
+    puzzle->error.code = PZ_EXIT_OK;
+}
+
+void pz_case_free(pz_case *puzzle)
+{
+    if (!puzzle)
+        return;
+    pz_case_unload(puzzle);
+    pz_memory_free(puzzle->services->own_text);
+    pz_text_free(&puzzle->warnings);
+    free(puzzle);
+}
+
+bool pz_case_out_of_memory(pz_case *puzzle)
+{
+    if (!puzzle->budget)
+        return pz_error_set(&puzzle->error, PZ_EXIT_LIMIT, "stopped at the memory limit");
+    pz_budget_stop(puzzle->budget, PZ_STOP_MEMORY);
+    return pz_budget_explain(puzzle->budget, &puzzle->error);
+}
+
+void *pz_case_alloc(pz_case *puzzle, size_t count, size_t size)
+{
+    void *memory = pz_services_alloc(puzzle->services, count, size);
+    if (!memory)
+        pz_case_out_of_memory(puzzle);
+    return memory;
+}
+
+bool pz_case_call(pz_case *puzzle, void (*call)(pz_host *host, void *context), void *context,
+                  pz_text *output)
+{
+    return pz_services_call(puzzle, NULL, call, context, output);
+}
+
+bool pz_case_check_shape(pz_case *puzzle, const pz_shape *shape)
+{
+    const char *fault = NULL;
+    if (shape->state_size == 0 || shape->state_size > MAX_STATE_SIZE)
+        fault = "a state_size that is not from 1 byte to 1 MiB";
+    else if (shape->max_successors > MAX_SUCCESSORS)
+        fault = "a max_successors of more than 2^24";
+    else if ((unsigned)shape->costs > PZ_COSTS_SOME_FREE)
+        fault = "an unknown cost model";
+    return !fault || pz_error_set(&puzzle->error, PZ_EXIT_PLUGIN, "plugin %s gives a shape with %s",
+                                  puzzle->setup->game->name, fault);
+}
+
+static void prepare_rules(pz_host *host, void *context)
+{
+    pz_case *puzzle = context;
+    puzzle->setup->game->prepare(puzzle->level, host);
+}
+
+bool pz_case_prepare(pz_case *puzzle, pz_budget *budget)
+{
+    const pz_game *game = puzzle->setup->game;
+    puzzle->budget = budget;
+    puzzle->error.code = PZ_EXIT_OK;
+    if (puzzle->initial)
+        return true;
+    if (game->prepare && !pz_case_call(puzzle, prepare_rules, puzzle, NULL))
+        return false;
+    game->shape(puzzle->level, &puzzle->shape);
+    if (!pz_case_check_shape(puzzle, &puzzle->shape))
+        return false;
+    puzzle->initial = pz_case_alloc(puzzle, 1, puzzle->shape.state_size);
+    if (puzzle->initial)
+        game->initial(puzzle->level, puzzle->initial);
+    return puzzle->initial;
+}
+
+static void prepare_extension(pz_host *host, void *context)
+{
+    prepared *entry = context;
+    entry->serves = entry->extension->prepare(pz_services_of(host)->puzzle->level, host);
+}
+
+const void *pz_case_extension(pz_case *puzzle, const pz_extension *list, const char *name)
+{
+    const pz_extension *extension = pz_extension_find(list, name);
+    if (!extension || !extension->prepare)
+        return extension ? extension->functions : NULL;
+
+    /* Extensions that share their tables may share the function that builds them. */
+    prepared *entry = puzzle->services->prepared;
+    while (entry && entry->extension->prepare != extension->prepare)
+        entry = entry->next;
+    if (!entry) {
+        if (!puzzle->level || !(entry = pz_case_alloc(puzzle, 1, sizeof *entry)))
+            return NULL;
+        /* Listed first: one that is cut short has left the level half built, and is not tried
+         * again. */
+        *entry = (prepared){ .next = puzzle->services->prepared, .extension = extension };
+        puzzle->services->prepared = entry;
+        pz_case_call(puzzle, prepare_extension, entry, NULL);
+    }
+    return entry->serves ? extension->functions : NULL;
+}
+
+static void read_level(pz_host *host, void *context)
+{
+    pz_case *puzzle = context;
+    puzzle->level = puzzle->setup->game->read(host);
+}
+
+bool pz_case_read(pz_case *puzzle, pz_source *source)
+{
+    pz_services *services = puzzle->services;
+    services->announced_at = NULL;
+    memcpy(services->host.notes, puzzle->origin.notes, sizeof puzzle->origin.notes);
+    return pz_services_call(puzzle, source, read_level, puzzle, NULL);
+}
+
+bool pz_case_keep_text(pz_case *puzzle, pz_span text)
+{
+    char *copy = pz_memory_alloc(puzzle->setup->memory, text.length + 1, 1);
+    if (!copy)
+        return pz_case_out_of_memory(puzzle);
+    memcpy(copy, text.text, text.length);
+    puzzle->services->own_text = copy;
+    puzzle->origin.text = (pz_span){ copy, text.length };
+    return true;
+}
+
+bool pz_case_reload(pz_case *puzzle)
+{
+    pz_source *source = pz_source_from_text(puzzle->file, puzzle->origin.text, PZ_CLEAN_ALL,
+                                            puzzle->setup->memory, &puzzle->error);
+    bool read = source && pz_case_read(puzzle, source);
+    pz_source_close(source);
+    pz_text_clear(&puzzle->warnings); /* they were given the first time */
+    if (read && !puzzle->level)
+        return pz_error_set(&puzzle->error, PZ_EXIT_PLUGIN, "plugin %s cannot read a level twice",
+                            puzzle->setup->game->name);
+    return read;
+}
+
+pz_case *pz_case_from_origin(const pz_setup *setup, const pz_origin *origin, pz_error *error)
+{
+    pz_case *puzzle = pz_case_blank(setup);
+    if (!puzzle) {
+        pz_error_no_memory(error);
+        return NULL;
+    }
+    puzzle->origin = *origin;
+    if (pz_case_keep_text(puzzle, origin->text) && pz_case_reload(puzzle))
+        return puzzle;
+    *error = puzzle->error;
+    pz_case_free(puzzle);
+    return NULL;
+}
+
+pz_case *pz_case_from_text(const pz_setup *setup, const char *text, pz_error *error)
+{
+    pz_source *source = pz_source_from_text("<text>", (pz_span){ text, strlen(text) },
+                                            pz_setup_cleaning(setup), setup->memory, error);
+    if (!source)
+        return NULL;
+    pz_reader reader = pz_reader_start(setup, source);
+    pz_case *puzzle = NULL;
+    if (pz_reader_next(&reader, &puzzle, error) == PZ_READ_END)
+        pz_error_set(error, PZ_EXIT_USAGE, "the text holds no level");
+    pz_source_close(source);
+    return puzzle;
+}

@@ -1,0 +1,183 @@
+#include "host/locate.h"
+
+#include "config.h"
+#include "support/spelling.h"
+
+#include <dirent.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <unistd.h>
+
+#define SUFFIX ".so"
+
+static const struct {
+    const char *built;     /* under the top of the build tree */
+    const char *installed; /* as configured */
+} folders[] = {
+    [PZ_FOLDER_PLUGINS] = { "plugins/.libs", PZ_PLUGINDIR },
+    [PZ_FOLDER_MODULES] = { "modules/.libs", PZ_PLUGINDIR "/modules" },
+    [PZ_FOLDER_CONFIG] = { "config", PZ_CONFIGDIR },
+};
+
+PZ_PRINTF(2, 3) static bool make_path(char path[PATH_MAX], const char *format, ...)
+{
+    va_list arguments;
+    va_start(arguments, format);
+    int length = vsnprintf(path, PATH_MAX, format, arguments);
+    va_end(arguments);
+    return length > 0 && length < PATH_MAX;
+}
+
+static bool exists(const char *path)
+{
+    return access(path, F_OK) == 0;
+}
+
+static bool ends_with(const char *text, const char *ending)
+{
+    size_t length = strlen(text), ending_length = strlen(ending);
+    return length >= ending_length && strcmp(text + length - ending_length, ending) == 0;
+}
+
+static bool program_folder(char path[PATH_MAX])
+{
+    ssize_t length = readlink("/proc/self/exe", path, PATH_MAX);
+    char *slash = length > 0 ? memrchr(path, '/', (size_t)length) : NULL;
+    if (slash)
+        *slash = '\0';
+    return slash;
+}
+
+/* Finds `installed` from `program` the way it lies from the configured folder for programs. */
+static bool relocate(const char *program, const char *installed, char path[PATH_MAX])
+{
+    const char *configured = PZ_BINDIR;
+    size_t prefix = 0;
+    for (size_t i = 0; configured[i] && configured[i] == installed[i]; i++)
+        prefix = configured[i] == '/' ? i : prefix;
+    return ends_with(program, configured + prefix) &&
+           make_path(path, "%.*s%s", (int)(strlen(program) - strlen(configured + prefix)), program,
+                     installed + prefix);
+}
+
+void pz_locate_folder(pz_folder folder, char path[PATH_MAX])
+{
+    char program[PATH_MAX];
+    if (program_folder(program)) {
+        const char *slash = strrchr(program, '/');
+        int top = slash ? (int)(slash - program) : 0;
+        if (make_path(path, "%.*s/libengine.a", top, program) && exists(path) &&
+            make_path(path, "%.*s/%s", top, program, folders[folder].built))
+            return;
+        if (relocate(program, folders[folder].installed, path) && exists(path))
+            return;
+    }
+    make_path(path, "%s", folders[folder].installed);
+}
+
+/* A relative one would be a way into the working directory. */
+static const char *absolute_variable(const char *name)
+{
+    const char *value = getenv(name);
+    return value && value[0] == '/' ? value : NULL;
+}
+
+bool pz_locate_user_config(char path[PATH_MAX])
+{
+    const char *base = absolute_variable("XDG_CONFIG_HOME"), *home = absolute_variable("HOME");
+    if (base)
+        return make_path(path, "%s/" PACKAGE "/config.ini", base);
+    return home && make_path(path, "%s/.config/" PACKAGE "/config.ini", home);
+}
+
+typedef struct folder_walk {
+    const char *listed; /* what is left of plugin_path */
+    enum { USERS_FOLDER, OWN_FOLDER, INSTALL_FOLDER, NO_MORE } next;
+} folder_walk;
+
+static bool next_plugin_folder(folder_walk *walk, char folder[PATH_MAX])
+{
+    while (*(walk->listed += strspn(walk->listed, ":"))) {
+        const char *name = walk->listed;
+        walk->listed += strcspn(name, ":");
+        if (make_path(folder, "%.*s", (int)(walk->listed - name), name))
+            return true;
+    }
+    const char *home = absolute_variable("HOME");
+    if (walk->next == USERS_FOLDER && !(home && make_path(folder, "%s/.local/lib/" PACKAGE, home)))
+        walk->next++;
+    if (walk->next == OWN_FOLDER)
+        pz_locate_folder(PZ_FOLDER_PLUGINS, folder);
+    if (walk->next == INSTALL_FOLDER)
+        make_path(folder, "%s", PZ_PLUGINDIR);
+    return walk->next++ < NO_MORE;
+}
+
+static void add_game(pz_game_names *games, const char *file)
+{
+    size_t length = strlen(file) - strlen(SUFFIX);
+    if (!ends_with(file, SUFFIX) || length == 0 || length >= PZ_GAME_NAME_SIZE ||
+        games->count == PZ_MOST_GAMES)
+        return;
+    char name[PZ_GAME_NAME_SIZE] = { 0 };
+    memcpy(name, file, length);
+    size_t at = 0;
+    while (at < games->count && strcmp(games->names[at], name) < 0)
+        at++;
+    if (at < games->count && strcmp(games->names[at], name) == 0)
+        return;
+    memmove(games->names + at + 1, games->names + at, (games->count++ - at) * sizeof name);
+    memcpy(games->names[at], name, sizeof name);
+}
+
+void pz_list_games(const char *plugin_path, pz_game_names *games)
+{
+    games->count = 0;
+    char folder[PATH_MAX];
+    for (folder_walk walk = { plugin_path }; next_plugin_folder(&walk, folder);) {
+        DIR *entries = opendir(folder);
+        if (!entries)
+            continue;
+        for (const struct dirent *entry; (entry = readdir(entries));)
+            add_game(games, entry->d_name);
+        closedir(entries);
+    }
+}
+
+void pz_error_list_games(pz_error *error, const char *plugin_path)
+{
+    pz_game_names games;
+    pz_list_games(plugin_path, &games);
+    bool after_question = ends_with(error->message, "?");
+    pz_error_append(error, "%s%s", after_question ? " The" : "; the",
+                    games.count ? " games are" : " plugin folders hold no game");
+    for (size_t i = 0; i < games.count; i++)
+        pz_error_append(error, "%s %s", i ? "," : "", games.names[i]);
+}
+
+static bool refuse_name(const char *name, const char *plugin_path, pz_error *error)
+{
+    pz_game_names games;
+    pz_list_games(plugin_path, &games);
+    pz_spelling spelling = pz_spelling_of(name);
+    for (size_t i = 0; i < games.count; i++)
+        pz_spelling_consider(&spelling, games.names[i]);
+    pz_error_set(error, PZ_EXIT_USAGE, "unknown game \"%.100s\"", name);
+    pz_spelling_suggest(&spelling, error);
+    pz_error_list_games(error, plugin_path);
+    return false;
+}
+
+bool pz_locate_game(const char *name, const char *plugin_path, char path[PATH_MAX], pz_error *error)
+{
+    /* Without a slash, dlopen would look on the library path. */
+    if (strchr(name, '/') || ends_with(name, SUFFIX))
+        return make_path(path, "%s%s", strchr(name, '/') ? "" : "./", name) ||
+               pz_error_set(error, PZ_EXIT_USAGE, "the path of the game is too long");
+    char folder[PATH_MAX];
+    for (folder_walk walk = { plugin_path }; next_plugin_folder(&walk, folder);)
+        if (make_path(path, "%s/%s" SUFFIX, folder, name) && exists(path))
+            return true;
+    return refuse_name(name, plugin_path, error);
+}

@@ -1,0 +1,37 @@
+/* Where the engine's files are: in the build tree, the install folder, or the user's own. The
+ * working directory is never one of them. */
+#ifndef PZ_HOST_LOCATE_H
+#define PZ_HOST_LOCATE_H
+
+#include "support/error.h"
+
+#include <limits.h>
+
+typedef enum pz_folder { PZ_FOLDER_PLUGINS, PZ_FOLDER_MODULES, PZ_FOLDER_CONFIG } pz_folder;
+
+/* The folder that goes with the running program, even if its whole prefix has moved. */
+void pz_locate_folder(pz_folder folder, char path[PATH_MAX]);
+
+/* The user's config file, which may not exist. False if the user has no home. */
+bool pz_locate_user_config(char path[PATH_MAX]);
+
+/* `name` is a game's name, or a path. `plugin_path` lists further folders, between colons, which
+ * come first. An unknown name is an error that lists the games. */
+bool pz_locate_game(const char *name, const char *plugin_path, char path[PATH_MAX],
+                    pz_error *error);
+
+#define PZ_GAME_NAME_SIZE 48
+#define PZ_MOST_GAMES 256
+
+typedef struct pz_game_names {
+    size_t count;
+    char names[PZ_MOST_GAMES][PZ_GAME_NAME_SIZE];
+} pz_game_names;
+
+/* Every name that pz_locate_game would find, in alphabetical order. */
+void pz_list_games(const char *plugin_path, pz_game_names *games);
+
+/* Appends "; the games are ..." to the message. */
+void pz_error_list_games(pz_error *error, const char *plugin_path);
+
+#endif

@@ -1,0 +1,89 @@
+#include "host/plugin.h"
+
+#include "host/locate.h"
+
+#include <dlfcn.h>
+#include <errno.h>
+#include <stdio.h>
+#include <unistd.h>
+
+static void *open_object(const char *path, int scope, const char *kind, pz_error *error)
+{
+    /* Bound at once: a missing function would otherwise kill the process at its first call. */
+    errno = 0;
+    void *handle = dlopen(path, RTLD_NOW | scope);
+    if (handle)
+        return handle;
+    bool no_memory = errno == ENOMEM;
+    const char *cause = dlerror();
+    cause = cause ? cause : "out of memory";
+    if (strncmp(cause, path, strlen(path)) == 0)
+        cause += strlen(path) + strspn(cause + strlen(path), ": ");
+
+    static const char undefined[] = "undefined symbol: ";
+    if (access(path, F_OK) != 0)
+        pz_error_set(error, PZ_EXIT_PLUGIN, "%s %s: there is no such file", kind, path);
+    else if (strncmp(cause, undefined, strlen(undefined)) == 0)
+        pz_error_set(error, PZ_EXIT_PLUGIN,
+                     "%s %s: unresolved symbol %s; is a source file or library left out?", kind,
+                     path, cause + strlen(undefined));
+    else
+        pz_error_set(error, no_memory ? PZ_EXIT_LIMIT : PZ_EXIT_PLUGIN,
+                     "%s %s cannot be loaded: %s", kind, path, cause);
+    return NULL;
+}
+
+bool pz_plugin_load(pz_plugin *plugin, const char *path, pz_error *error)
+{
+    if (path != plugin->path)
+        snprintf(plugin->path, sizeof plugin->path, "%s", path);
+    plugin->game = NULL;
+    plugin->handle = open_object(path, RTLD_LOCAL, "plugin", error);
+    if (!plugin->handle)
+        return false;
+    const pz_game *game = dlsym(plugin->handle, PZ_GAME_SYMBOL);
+    if (!game)
+        pz_error_set(error, PZ_EXIT_PLUGIN,
+                     "plugin %s has no entry symbol " PZ_GAME_SYMBOL "; define it with PZ_GAME",
+                     path);
+    else if (pz_game_validate(game, path, error))
+        plugin->game = game;
+    if (!plugin->game)
+        pz_plugin_unload(plugin);
+    return plugin->game;
+}
+
+void pz_plugin_unload(pz_plugin *plugin)
+{
+    if (plugin->handle)
+        dlclose(plugin->handle);
+    plugin->handle = NULL;
+    plugin->game = NULL;
+}
+
+const pz_extension *pz_extension_find(const pz_extension *list, const char *name)
+{
+    for (; list && list->name; list++)
+        if (strcmp(list->name, name) == 0)
+            return list;
+    return NULL;
+}
+
+const void *pz_extension_functions(const pz_extension *list, const char *name)
+{
+    const pz_extension *extension = pz_extension_find(list, name);
+    return extension ? extension->functions : NULL;
+}
+
+const void *pz_module_load(const char *name, const char *symbol, pz_error *error)
+{
+    char folder[PATH_MAX], path[PATH_MAX + NAME_MAX];
+    pz_locate_folder(PZ_FOLDER_MODULES, folder);
+    snprintf(path, sizeof path, "%s/%s.so", folder, name);
+    /* Global, since a library may load parts of its own that expect to see it. */
+    void *handle = open_object(path, RTLD_GLOBAL, "module", error);
+    const void *exported = handle ? dlsym(handle, symbol) : NULL;
+    if (handle && !exported)
+        pz_error_set(error, PZ_EXIT_PLUGIN, "module %s has no symbol %s", path, symbol);
+    return exported;
+}

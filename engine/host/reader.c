@@ -1,0 +1,232 @@
+#include "host/reader.h"
+
+#include "host/plugin.h"
+#include "host/services.h"
+
+#include <ctype.h>
+#include <inttypes.h>
+#include <puzzle/ext/notation.h>
+
+enum { MOST_TITLE_LINES = 32, SHORTEST_WORD = 3 };
+
+unsigned pz_setup_cleaning(const pz_setup *setup)
+{
+    if (!setup->strict)
+        return PZ_CLEAN_ALL;
+    return setup->game->traits & PZ_FREE_LAYOUT ? PZ_CLEAN_LINE_ENDS : 0;
+}
+
+bool pz_case_call_reading(pz_case *puzzle, pz_source *source,
+                          void (*call)(pz_host *host, void *context), void *context,
+                          pz_text *output)
+{
+    pz_source_forget(source);
+    return pz_services_call(puzzle, source, call, context, output);
+}
+
+/* Moves to the start of the line that holds `text`, unless that is the cursor's own. */
+static void skip_blank_lines(pz_source *source, const char *text)
+{
+    const char *newline = memrchr(source->cursor, '\n', (size_t)(text - source->cursor));
+    if (newline)
+        source->cursor = newline + 1;
+}
+
+static bool holds_words(const char *line, const char *end)
+{
+    int letters = 0;
+    for (; line < end && letters < SHORTEST_WORD; line++)
+        letters = isalpha((unsigned char)*line) || (unsigned char)*line >= 0x80 ? letters + 1 : 0;
+    return letters == SHORTEST_WORD;
+}
+
+static bool is_underline(const char *line, const char *end)
+{
+    return end - line >= SHORTEST_WORD && line + strspn(line, "=-~ \t") == end;
+}
+
+/* Whether the game refused the very first line that it saw, which then ends at `*end`. */
+static bool failed_on_first_line(const pz_case *puzzle, pz_source *source, const char **end)
+{
+    *end = pz_source_line_end(source, pz_source_skip_space(source, source->cursor));
+    const char *failed_at = puzzle->services->failed_at;
+    return failed_at && failed_at <= *end && !source->failure.code;
+}
+
+/* Tries again below each leading line of words that the game refuses. If the game makes nothing of
+ * what follows either, its first complaint stands. */
+static bool read_below_title(pz_case *puzzle, pz_source *source)
+{
+    const pz_error first_error = puzzle->error;
+    const char *const top = source->cursor, *end;
+    bool read = false;
+    for (int lines = 0; !read && failed_on_first_line(puzzle, source, &end); lines++) {
+        const char *next = pz_source_skip_space(source, end);
+        bool is_title =
+            holds_words(source->cursor, end) || (lines && is_underline(source->cursor, end));
+        if (!is_title || *next == '\0' || lines == MOST_TITLE_LINES) {
+            source->cursor = top;
+            puzzle->error = first_error;
+            return false;
+        }
+        skip_blank_lines(source, next);
+        puzzle->origin.text.text = source->cursor;
+        pz_case_unload(puzzle);
+        pz_text_clear(&puzzle->warnings);
+        read = pz_case_read(puzzle, source);
+    }
+    if (read)
+        pz_text_printf(&puzzle->warnings, "%s:%" PRIu64 ":1: note: taken as a title, not as data\n",
+                       source->name, pz_source_line_of(source, top));
+    return read;
+}
+
+static void skip_level(pz_host *host, void *context)
+{
+    const pz_extension *extensions = pz_services_of(host)->puzzle->setup->game->extensions;
+    const pz_notation *notation = pz_extension_functions(extensions, PZ_EXT_NOTATION);
+    *(bool *)context = notation && notation->skip_level && notation->skip_level(host);
+}
+
+static bool find_next_level(pz_case *puzzle, pz_source *source)
+{
+    const char *bad_level = pz_source_skip_space(source, source->cursor);
+    bool found = false;
+    return !source->failure.code && pz_services_call(puzzle, source, skip_level, &found, NULL) &&
+           found && source->cursor > bad_level;
+}
+
+static pz_reading refuse_file(pz_reader *reader)
+{
+    reader->ended = true;
+    return PZ_READ_BAD_FILE;
+}
+
+static pz_reading reach_end(pz_reader *reader, pz_error *error)
+{
+    pz_source *source = reader->source;
+    const pz_setup *setup = reader->setup;
+    const char *last = source->end;
+    while (last > source->start && pz_is_space(last[-1]))
+        last--;
+    bool exact = setup->strict && !(setup->game->traits & (PZ_FREE_LAYOUT | PZ_INDENT_MATTERS));
+
+    reader->ended = true;
+    if (source->failure.code)
+        *error = source->failure;
+    else if (reader->announced_on_line && reader->cases < reader->announced)
+        pz_source_error(source, last, error,
+                        "line %" PRIu64 " announces %" PRIu64
+                        " cases, but the input ends after %" PRIu64,
+                        reader->announced_on_line, reader->announced, reader->cases);
+    else if (reader->cases == 0 && !reader->announced_on_line)
+        pz_source_error(source, source->start, error, "%s",
+                        last == source->start ? "the input is empty" : "the input holds no level");
+    else if (exact && source->cursor != source->end && *source->cursor == '\n' &&
+             source->cursor[-1] == '\n')
+        pz_source_error(source, source->cursor, error, "--strict allows no blank line at the end");
+    else if (exact && source->cursor != source->end && *source->cursor != '\n')
+        pz_source_error(source, source->cursor, error,
+                        "--strict allows nothing after the last level");
+    else
+        return PZ_READ_END;
+    return PZ_READ_BAD_FILE;
+}
+
+static bool read_case(pz_reader *reader, pz_case *puzzle)
+{
+    pz_source *source = reader->source;
+    puzzle->file = source->name;
+    puzzle->origin = (pz_origin){ .text.text = source->cursor, .number = reader->cases + 1 };
+    memcpy(puzzle->origin.notes, reader->notes, sizeof reader->notes);
+
+    bool may_have_title = reader->cases == 0 && !reader->setup->strict &&
+                          !(reader->setup->game->traits & PZ_INDENT_MATTERS);
+    bool read =
+        pz_case_read(puzzle, source) || (may_have_title && read_below_title(puzzle, source));
+
+    const pz_services *services = puzzle->services;
+    if (services->announced_at) {
+        reader->announced = services->announced;
+        reader->announced_on_line = pz_source_line_of(source, services->announced_at);
+    }
+    if (!read || !puzzle->level)
+        return read;
+
+    const char *text = puzzle->origin.text.text, *first = text + strspn(text, " \t\n");
+    if (source->cursor <= first)
+        return pz_error_set(&puzzle->error, PZ_EXIT_PLUGIN,
+                            "plugin %s made a level but read nothing", reader->setup->game->name);
+    puzzle->line = pz_source_line_of(source, first);
+    if (pz_case_keep_text(puzzle, (pz_span){ text, (size_t)(source->cursor - text) }))
+        return true;
+    source->cursor = text;
+    return false;
+}
+
+static bool read_case_with_room(pz_reader *reader, pz_case *puzzle)
+{
+    if (read_case(reader, puzzle))
+        return true;
+    if (puzzle->error.code != PZ_EXIT_LIMIT || !reader->make_room ||
+        !reader->make_room(reader->context))
+        return false;
+    pz_case_unload(puzzle);
+    pz_text_clear(&puzzle->warnings);
+    return read_case(reader, puzzle);
+}
+
+static pz_reading take_case(pz_reader *reader, pz_case *puzzle, pz_error *error)
+{
+    pz_source *source = reader->source;
+    bool read = read_case_with_room(reader, puzzle);
+    if (read && !puzzle->level)
+        return reach_end(reader, error);
+    if (read && reader->announced_on_line && reader->announced == 0) {
+        pz_source_error(source, source->cursor, error,
+                        "line %" PRIu64 " announces no cases, but there is one",
+                        reader->announced_on_line);
+        return refuse_file(reader);
+    }
+
+    reader->cases++;
+    if (!read) {
+        *error = puzzle->error;
+        reader->ended = error->code == PZ_EXIT_PLUGIN || !find_next_level(puzzle, source);
+    }
+    memcpy(reader->notes, puzzle->services->host.notes, sizeof reader->notes);
+    return read ? PZ_READ_LEVEL : PZ_READ_BAD_LEVEL;
+}
+
+pz_reading pz_reader_next(pz_reader *reader, pz_case **puzzle, pz_error *error)
+{
+    pz_source *source = reader->source;
+    *puzzle = NULL;
+    if (reader->ended)
+        return PZ_READ_END;
+    pz_source_forget(source);
+
+    const char *text = pz_source_skip_space(source, source->cursor);
+    if (*text == '\0')
+        return reach_end(reader, error);
+    if (reader->announced_on_line && reader->cases >= reader->announced) {
+        pz_source_error(
+            source, text, error, "line %" PRIu64 " announces %" PRIu64 " case%s, but there is more",
+            reader->announced_on_line, reader->announced, reader->announced == 1 ? "" : "s");
+        return refuse_file(reader);
+    }
+    if (!reader->setup->strict)
+        skip_blank_lines(source, text);
+
+    pz_case *next = pz_case_blank(reader->setup);
+    if (!next) {
+        pz_error_no_memory(error);
+        return refuse_file(reader);
+    }
+    pz_reading reading = take_case(reader, next, error);
+    if (reading == PZ_READ_LEVEL)
+        *puzzle = next;
+    else
+        pz_case_free(next);
+    return reading;
+}

@@ -1,0 +1,239 @@
+/* Memory and messages for a plugin, and the unwinding when one of them fails. */
+#include "host/services.h"
+
+#include "support/utf8.h"
+
+#include <inttypes.h>
+#include <stdalign.h>
+#include <stdio.h>
+
+enum { MOST_WARNINGS = 20, LONGEST_TITLE = 256 };
+
+typedef struct pz_block {
+    struct pz_block *previous, *next;
+    alignas(64) char data[];
+} block;
+
+void *pz_services_alloc(pz_services *services, size_t count, size_t size)
+{
+    size_t total;
+    if (__builtin_mul_overflow(count, size, &total) ||
+        __builtin_add_overflow(total, sizeof(block), &total))
+        return NULL;
+    block *added = pz_memory_alloc(services->puzzle->setup->memory, 1, total);
+    if (!added)
+        return NULL;
+    added->next = services->blocks;
+    if (added->next)
+        added->next->previous = added;
+    services->blocks = added;
+    return added->data;
+}
+
+static void release(pz_host *host, void *memory)
+{
+    if (!memory)
+        return;
+    block *gone = (block *)((char *)memory - offsetof(block, data));
+    *(gone->previous ? &gone->previous->next : &pz_services_of(host)->blocks) = gone->next;
+    if (gone->next)
+        gone->next->previous = gone->previous;
+    pz_memory_free(gone);
+}
+
+void pz_services_free_all(pz_services *services)
+{
+    while (services->blocks)
+        release(&services->host, services->blocks->data);
+    services->prepared = NULL;
+}
+
+PZ_NORETURN static void unwind(pz_host *host)
+{
+    longjmp(pz_services_of(host)->escape, 1);
+}
+
+static void *allocate(pz_host *host, size_t count, size_t size)
+{
+    void *memory = pz_case_alloc(pz_services_of(host)->puzzle, count, size);
+    if (!memory)
+        unwind(host);
+    return memory;
+}
+
+static void poll(pz_host *host)
+{
+    pz_case *puzzle = pz_services_of(host)->puzzle;
+    if (puzzle->budget && !pz_budget_poll(puzzle->budget)) {
+        pz_budget_explain(puzzle->budget, &puzzle->error);
+        unwind(host);
+    }
+}
+
+pz_source *pz_services_source(pz_host *host)
+{
+    pz_services *services = pz_services_of(host);
+    pz_source *source = services->source;
+    if (source && host->cursor >= source->start && host->cursor <= source->end)
+        return source;
+    pz_error_set(&services->puzzle->error, PZ_EXIT_PLUGIN, "plugin %s %s",
+                 services->puzzle->setup->game->name,
+                 source ? "moved its cursor out of the input" : "read in a call that has no input");
+    unwind(host);
+}
+
+static const char *place_or_start(pz_services *services, const char *place)
+{
+    pz_source *source = services->source;
+    if (place && place >= source->start && place <= source->end)
+        return place;
+    return services->began_at + strspn(services->began_at, " \t\n");
+}
+
+PZ_PRINTF(4, 0)
+static void describe(pz_services *services, const char *place, pz_error *error, const char *format,
+                     va_list arguments)
+{
+    const pz_case *puzzle = services->puzzle;
+    if (services->source) {
+        pz_source_verror(services->source, place_or_start(services, place), error, format,
+                         arguments);
+        return;
+    }
+    char cause[sizeof error->message];
+    vsnprintf(cause, sizeof cause, format, arguments);
+    if (puzzle->line)
+        pz_error_set(error, PZ_EXIT_USAGE, "%s:%" PRIu64 ":1: %s", puzzle->file, puzzle->line,
+                     cause);
+    else
+        pz_error_set(error, PZ_EXIT_USAGE, "%s", cause);
+    error->has_place = puzzle->line != 0;
+}
+
+PZ_PRINTF(3, 0)
+static void fail(pz_host *host, const char *place, const char *format, va_list arguments)
+{
+    pz_services *services = pz_services_of(host);
+    describe(services, place, &services->puzzle->error, format, arguments);
+    services->failed_at = services->source ? place_or_start(services, place) : NULL;
+    unwind(host);
+}
+
+PZ_PRINTF(3, 4)
+static void add_warning(pz_services *services, const char *place, const char *format, ...)
+{
+    pz_error warning;
+    va_list arguments;
+    va_start(arguments, format);
+    describe(services, place, &warning, format, arguments);
+    va_end(arguments);
+    pz_error_write(&warning, &services->puzzle->warnings);
+}
+
+PZ_PRINTF(3, 0)
+static void warn(pz_host *host, const char *place, const char *format, va_list arguments)
+{
+    pz_services *services = pz_services_of(host);
+    if (services->warning_count > MOST_WARNINGS)
+        return;
+    char cause[sizeof services->puzzle->error.message];
+    vsnprintf(cause, sizeof cause, format, arguments);
+    bool last = services->warning_count++ == MOST_WARNINGS;
+    add_warning(services, place, "warning: %s%s", cause,
+                last ? " (no more warnings are shown for this case)" : "");
+}
+
+PZ_PRINTF(2, 0) static void print(pz_host *host, const char *format, va_list arguments)
+{
+    pz_services *services = pz_services_of(host);
+    if (!services->output)
+        return;
+    pz_text_vprintf(services->output, format, arguments);
+    if (services->output->failed) {
+        pz_case_out_of_memory(services->puzzle);
+        unwind(host);
+    }
+}
+
+static void set_title(pz_host *host, pz_span title)
+{
+    size_t length = title.length;
+    if (length > LONGEST_TITLE)
+        for (length = LONGEST_TITLE; length > 0 && pz_utf8_continues(title.text[length]);)
+            length--;
+    char *copy = allocate(host, length + 1, 1);
+    for (size_t i = 0; i < length; i++)
+        copy[i] = pz_is_space(title.text[i]) ? ' ' : title.text[i];
+    pz_services_of(host)->puzzle->title = (pz_span){ copy, length };
+}
+
+static void announce_cases(pz_host *host, const char *place, uint64_t count)
+{
+    pz_services *services = pz_services_of(host);
+    pz_services_source(host);
+    services->announced_at = place_or_start(services, place);
+    services->announced = count;
+}
+
+static uint64_t line_of(pz_host *host, const char *place)
+{
+    pz_source *source = pz_services_source(host);
+    return pz_source_line_of(source, place_or_start(pz_services_of(host), place));
+}
+
+void pz_services_init(pz_services *services, pz_case *puzzle)
+{
+    services->puzzle = puzzle;
+    services->host = (pz_host){
+        .options = puzzle->setup->options,
+        .cpu = puzzle->setup->cpu,
+        .strict = puzzle->setup->strict,
+        .allocate = allocate,
+        .release = release,
+        .poll = poll,
+        .fail = fail,
+        .warn = warn,
+        .print = print,
+        .set_title = set_title,
+        .announce_cases = announce_cases,
+        .line_of = line_of,
+        .peek = pz_serve_peek,
+        .read_word = pz_serve_read_word,
+        .read_line = pz_serve_read_line,
+        .end_line = pz_serve_end_line,
+        .parse_integer = pz_serve_parse_integer,
+        .parse_keyword = pz_serve_parse_keyword,
+        .read_grid = pz_serve_read_grid,
+    };
+}
+
+static bool attempt(pz_services *services, void (*call)(pz_host *host, void *context),
+                    void *context)
+{
+    if (setjmp(services->escape))
+        return false;
+    call(&services->host, context);
+    if (services->source)
+        pz_services_source(&services->host)->cursor = services->host.cursor;
+    return true;
+}
+
+bool pz_services_call(pz_case *puzzle, pz_source *source,
+                      void (*call)(pz_host *host, void *context), void *context, pz_text *output)
+{
+    pz_services *services = puzzle->services;
+    services->source = source;
+    services->output = output;
+    services->failed_at = NULL;
+    services->host.case_number = puzzle->origin.number;
+    services->host.cursor = services->began_at = source ? source->cursor : "";
+
+    bool done = attempt(services, call, context);
+    services->source = NULL;
+    if (source && source->failure.code) {
+        /* The plugin took this for the end of the file, so whatever it concluded is void. */
+        puzzle->error = source->failure;
+        return false;
+    }
+    return done;
+}

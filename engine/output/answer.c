@@ -1,0 +1,95 @@
+#include "output/answer.h"
+
+#include "output/json.h"
+
+#include <inttypes.h>
+#include <puzzle/ext/notation.h>
+
+enum { SECONDS_DECIMALS = 6 };
+
+typedef struct writing {
+    const pz_notation *notation;
+    const pz_level *level;
+    pz_answer answer;
+} writing;
+
+static void write_answer(pz_host *host, void *context)
+{
+    const writing *asked = context;
+    const pz_answer *answer = &asked->answer;
+    if (asked->notation && asked->notation->write_answer)
+        asked->notation->write_answer(asked->level, answer, host);
+    else if (!answer->solved)
+        pz_print(host, "Case %" PRIu64 ": unsolvable\n", host->case_number);
+    else if (!answer->moves.text)
+        pz_print(host, "Case %" PRIu64 ": %" PRIu64 "\n", host->case_number, answer->cost);
+    else
+        pz_print(host, "Case %" PRIu64 ": %" PRIu64 "\n%s\n", host->case_number, answer->cost,
+                 answer->moves.text);
+}
+
+bool pz_answer_write(pz_case *puzzle, const pz_result *result, pz_text *out)
+{
+    writing asked = {
+        .notation = pz_case_extension(puzzle, puzzle->setup->game->extensions, PZ_EXT_NOTATION),
+        .level = puzzle->level,
+        .answer = { .solved = result->has_solution,
+                    .cost = result->cost,
+                    .title = puzzle->title.text ? puzzle->title : (pz_span){ "", 0 } },
+    };
+    pz_text moves = { 0 };
+    if (!(asked.notation && asked.notation->omits_moves)) {
+        pz_path_write(&result->path, puzzle, &moves);
+        asked.answer.moves = (pz_span){ pz_text_string(&moves), moves.length };
+    }
+    bool written = moves.failed ? pz_case_out_of_memory(puzzle)
+                                : pz_case_call(puzzle, write_answer, &asked, out);
+    pz_text_free(&moves);
+    return written;
+}
+
+/* At a limit the names differ, so that no script takes the best so far for the answer. */
+static void write_solution(const pz_case *puzzle, const pz_result *result, pz_text *out)
+{
+    bool solved = result->status == PZ_STATUS_SOLVED;
+    pz_text moves = { 0 };
+    pz_path_write(&result->path, puzzle, &moves);
+    pz_json_count(out, solved ? "cost" : "best_cost", result->cost);
+    if (solved)
+        pz_json_bool(out, "optimal", result->optimal);
+    pz_json_string(out, solved ? "moves" : "best_moves", pz_text_string(&moves));
+    out->failed |= moves.failed;
+    pz_text_free(&moves);
+}
+
+void pz_result_write_json(const pz_case *puzzle, const pz_result *result, double seconds,
+                          pz_text *out)
+{
+    pz_json_string(out, "status", pz_status_name(result->status));
+    if (result->status == PZ_STATUS_ERROR)
+        pz_json_string(out, "message", puzzle->error.message);
+    if (result->status == PZ_STATUS_LIMIT)
+        pz_json_string(out, "limit",
+                       pz_stop_name(puzzle->budget ? puzzle->budget->stop : PZ_STOP_MEMORY));
+    if (result->has_solution && result->status != PZ_STATUS_ERROR)
+        write_solution(puzzle, result, out);
+    if (result->status == PZ_STATUS_LIMIT ||
+        (result->status == PZ_STATUS_SOLVED && !result->optimal))
+        pz_json_count(out, "lower_bound", result->lower_bound);
+    pz_json_string(out, "strategy", result->strategy);
+    if (result->why[0])
+        pz_json_string(out, "why", result->why);
+    pz_json_count(out, "expanded", result->statistics.expanded);
+    pz_json_count(out, "generated", result->statistics.generated);
+    pz_json_count(out, "stored", result->statistics.stored);
+    pz_json_real(out, "seconds", seconds, SECONDS_DECIMALS);
+}
+
+void pz_result_write_statistics(const pz_result *result, double seconds, pz_text *out)
+{
+    const pz_statistics *counts = &result->statistics;
+    pz_text_printf(out,
+                   "%s: %" PRIu64 " expanded, %" PRIu64 " generated, %" PRIu64 " stored, %.*f s",
+                   result->strategy, counts->expanded, counts->generated, counts->stored,
+                   SECONDS_DECIMALS, seconds);
+}

@@ -1,0 +1,26 @@
+/* Turns a crash into a message that names the plugin, and exit code 4. */
+#ifndef PZ_SUPPORT_CRASH_H
+#define PZ_SUPPORT_CRASH_H
+
+#include <stdint.h>
+
+/* From now on a fatal signal, or a call of exit(), is blamed on `plugin`, which is borrowed. NULL
+ * lets the process exit again. */
+void pz_crash_blame(const char *plugin);
+
+/* Runs a new thread's work with a spare stack, so that an overflow of its own can be reported. */
+void pz_crash_guard_thread(void (*run)(void *context), void *context);
+
+/* What a thread is working on. */
+typedef struct pz_crash_scene {
+    uint64_t case_number; /* 0 if none */
+    /* Cases run side by side, so a crash waits for `*printed` to reach `turn`: until then, answers
+     * that come before it are still being worked out. `printed` may be NULL. */
+    const _Atomic uint64_t *printed;
+    uint64_t turn;
+} pz_crash_scene;
+
+pz_crash_scene pz_crash_get_scene(void);
+void pz_crash_set_scene(pz_crash_scene scene);
+
+#endif
