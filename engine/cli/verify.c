@@ -1,13 +1,232 @@
-#include "cli/command.h"
+/* engine verify: judges a list of moves, or a file of answers. */
+#include "cli/batch.h"
+#include "cli/selection.h"
 #include "output/console.h"
+#include "output/json.h"
+#include "workbench/answer_file.h"
+#include "workbench/inquiry.h"
+#include "workbench/referee.h"
+
+#include <inttypes.h>
+
+/* The verdict on moves stands without a proof of optimality; that on an answer does not. */
+#define SECONDS_FOR_MOVES 5
+#define SECONDS_FOR_AN_ANSWER 60
+
+typedef struct verify_flags {
+    const char *moves;
+    const char *answers;
+    bool valid_only;
+} verify_flags;
+
+/* Known by its address, since an empty list of moves is a list too. */
+static const char no_moves[] = "";
+
+#define FLAG(field) .name = #field, .offset = offsetof(verify_flags, field)
+
+static const pz_option flags[] = {
+    { FLAG(moves), .kind = PZ_OPTION_TEXT, .fallback = no_moves,
+      .help = "the moves to play on each chosen level" },
+    { FLAG(answers), .kind = PZ_OPTION_TEXT,
+      .help = "a file of answers in the game's output format; - is standard input" },
+    { FLAG(valid_only), .kind = PZ_OPTION_SWITCH, .help = "do not ask whether moves are optimal" },
+    { 0 },
+};
+
+static bool is_unsettled(const pz_verdict *verdict)
+{
+    return verdict->optimality == PZ_OPTIMALITY_UNSETTLED;
+}
+
+static bool is_right(const pz_verdict *verdict)
+{
+    return verdict->valid && verdict->reason.length == 0;
+}
+
+static void write_json(pz_job *job, const pz_verdict *verdict, bool is_answer)
+{
+    pz_text *out = &job->out;
+    pz_job_open_json(job);
+    pz_json_bool(out, "valid", verdict->valid);
+    if (is_answer && !is_unsettled(verdict))
+        pz_json_bool(out, "accepted", is_right(verdict));
+    if (verdict->valid && verdict->unsolvable)
+        pz_json_bool(out, "unsolvable", true);
+    else if (verdict->valid)
+        pz_json_count(out, "cost", verdict->cost);
+    if (verdict->optimality != PZ_OPTIMALITY_UNASKED && !is_unsettled(verdict))
+        pz_json_bool(out, "optimal", verdict->optimality == PZ_OPTIMALITY_PROVED);
+    if (verdict->step)
+        pz_json_count(out, "step", verdict->step);
+    if (verdict->reason.length)
+        pz_json_string(out, "reason", pz_text_string(&verdict->reason));
+    pz_json_end_line(out);
+}
+
+static void write_text(pz_job *job, const pz_verdict *verdict, bool is_answer)
+{
+    static const char *const optimality[] = {
+        [PZ_OPTIMALITY_UNASKED] = "",
+        [PZ_OPTIMALITY_PROVED] = ", optimal",
+        [PZ_OPTIMALITY_REFUTED] = ", not optimal",
+        [PZ_OPTIMALITY_UNSETTLED] = ", not known to be optimal",
+    };
+    pz_text *out = &job->out;
+    pz_text_printf(out, "Case %" PRIu64 ": ", job->puzzle->origin.number);
+    if (is_answer && !is_unsettled(verdict))
+        pz_text_add(out, is_right(verdict) ? "right" : "wrong");
+    else
+        pz_text_add(out, verdict->valid ? "valid" : "invalid");
+
+    if (verdict->valid && verdict->unsolvable)
+        pz_text_add(out, ", unsolvable");
+    else if (verdict->valid)
+        pz_text_printf(out, ", cost %" PRIu64 "%s", verdict->cost, optimality[verdict->optimality]);
+    if (verdict->step)
+        pz_text_printf(out, " at step %zu", verdict->step);
+    if (verdict->reason.length) {
+        pz_text_add(out, ": ");
+        pz_text_add_one_line(out, pz_text_string(&verdict->reason));
+    }
+    pz_text_add_char(out, '\n');
+}
+
+static void write_verdict(pz_job *job, const pz_verdict *verdict, bool is_answer)
+{
+    (pz_job_wants_json(job) ? write_json : write_text)(job, verdict, is_answer);
+}
+
+static pz_exit verify_moves(pz_job *job)
+{
+    const verify_flags *asked = job->session->flags;
+    /* With dice, a cheap game may be luck. */
+    bool weighs = !asked->valid_only && !pz_game_has_dice(job->session->setup.game);
+    pz_request request = pz_job_request(job);
+    pz_verdict verdict = { 0 };
+    pz_exit code;
+    if (pz_referee_play(job->puzzle, (pz_span){ asked->moves, strlen(asked->moves) }, &verdict) &&
+        (!verdict.valid || !weighs || pz_referee_weigh(&request, &verdict))) {
+        write_verdict(job, &verdict, false);
+        code = verdict.valid ? PZ_EXIT_OK : PZ_EXIT_FAULT;
+    } else {
+        code = pz_job_fail(job);
+    }
+    pz_verdict_free(&verdict);
+    return code;
+}
+
+static void skip_unchosen_answers(const pz_job *job)
+{
+    pz_source *answers = job->context;
+    for (uint64_t label; (label = pz_answer_next_label(answers)) != 0 &&
+                         label < job->puzzle->origin.number &&
+                         !pz_selection_has(job->session->settings.engine.cases, label);)
+        pz_answer_skip(answers);
+}
+
+static bool judge_answer(pz_job *job, pz_verdict *verdict)
+{
+    const verify_flags *asked = job->session->flags;
+    const pz_error *error = &job->puzzle->error;
+    pz_request request = pz_job_request(job);
+    pz_answer answer;
+    if (pz_answer_read(job->context, job->puzzle, &answer))
+        return pz_referee_judge(&request, &answer, asked->valid_only, verdict);
+    pz_text_add(&verdict->reason, error->message);
+    return error->code == PZ_EXIT_FAULT;
+}
+
+static pz_exit verify_answer(pz_job *job)
+{
+    skip_unchosen_answers(job);
+    pz_verdict verdict = { 0 };
+    pz_exit code;
+    if (judge_answer(job, &verdict)) {
+        write_verdict(job, &verdict, true);
+        code = is_unsettled(&verdict) ? PZ_EXIT_LIMIT
+               : is_right(&verdict)   ? PZ_EXIT_OK
+                                      : PZ_EXIT_FAULT;
+    } else {
+        code = pz_job_fail(job);
+    }
+    pz_verdict_free(&verdict);
+    return code;
+}
+
+static pz_exit pass_over_answer(pz_job *job)
+{
+    skip_unchosen_answers(job);
+    if (pz_answer_next_label(job->context) <= job->puzzle->origin.number)
+        pz_answer_skip(job->context);
+    return pz_job_fail(job);
+}
+
+static bool check_answers_can_be_judged(const pz_session *session, pz_error *error)
+{
+    const verify_flags *asked = session->flags;
+    const pz_game *game = session->setup.game;
+    const pz_notation *notation = pz_extension_functions(game->extensions, PZ_EXT_NOTATION);
+    const char *levels = session->operands[0] ? session->operands[0] : "-";
+    if (pz_game_has_dice(game))
+        return pz_error_set(error, PZ_EXIT_USAGE,
+                            "%s has dice, so no answer is the right one; use --moves to check a "
+                            "game that was played, or `engine judge` to try a player",
+                            game->name);
+    if (notation && notation->write_answer && !notation->read_answer)
+        return pz_error_set(error, PZ_EXIT_USAGE,
+                            "%s has an answer format of its own, but its notation extension lacks "
+                            "read_answer; use --moves",
+                            game->name);
+    if (session->operands[0] && session->operands[1])
+        return pz_error_set(error, PZ_EXIT_USAGE, "--answers goes with one file of levels");
+    return strcmp(levels, "-") != 0 || strcmp(asked->answers, "-") != 0 ||
+           pz_error_set(error, PZ_EXIT_USAGE,
+                        "the levels and the answers cannot both come from standard input");
+}
+
+static pz_exit verify_answers(pz_session *session)
+{
+    const verify_flags *asked = session->flags;
+    pz_error error;
+    if (!check_answers_can_be_judged(session, &error))
+        return pz_console_report(&error);
+    pz_source *answers = pz_source_open(asked->answers, PZ_CLEAN_ALL, &session->memory, &error);
+    if (!answers)
+        return pz_console_report(&error);
+
+    pz_batch batch = { .run = verify_answer, .fail = pass_over_answer, .context = answers };
+    pz_exit code = pz_batch_run(session, &batch);
+    bool read_every_level = !*session->settings.engine.cases && code != PZ_EXIT_USAGE &&
+                            code != PZ_EXIT_PLUGIN && !pz_interrupted();
+    if (read_every_level && !pz_answers_check_end(answers, &error))
+        code = pz_console_report(&error);
+    pz_source_close(answers);
+    return code;
+}
 
 static pz_exit run(pz_session *session)
 {
-    (void)session;
-    pz_console_notice("verify is not built yet");
-    return PZ_EXIT_USAGE;
+    const verify_flags *asked = session->flags;
+    bool has_moves = asked->moves != no_moves;
+    if (has_moves == (*asked->answers != '\0')) {
+        pz_console_notice("verify takes either --moves=TEXT or --answers=FILE");
+        return PZ_EXIT_USAGE;
+    }
+    pz_limit_time_by_default(&session->settings.search, session->config, session->setup.game,
+                             has_moves ? SECONDS_FOR_MOVES : SECONDS_FOR_AN_ANSWER);
+    return has_moves ? pz_batch_run(session, &(pz_batch){ .run = verify_moves })
+                     : verify_answers(session);
 }
 
 const pz_command pz_verify_command = {
-    .name = "verify", .operands = "", .summary = "not built yet", .run = run
+    .name = "verify",
+    .operands = "[FILE...]",
+    .summary = "check a list of moves, or a file of answers",
+    .details = "Names the first illegal step and why, and says whether a solution is optimal\n"
+               "without giving the best one away. Valid moves exit with 0, optimal or not; a file\n"
+               "of answers does so only if each is right. Unless a limit is given, the search for\n"
+               "a cheaper solution ends after 5 seconds for moves, and 60 for an answer.\n",
+    .flags = flags,
+    .flags_size = sizeof(verify_flags),
+    .run = run,
 };

@@ -1,0 +1,25 @@
+/* Reading a file of answers, case by case, in the game's format or the engine's default one.
+ *
+ * An answer that starts with a label, "Case 3:", can be found again after a bad or unwanted one.
+ * Others must come in the order of the cases, and the first bad one ends the file. */
+#ifndef PZ_WORKBENCH_ANSWER_FILE_H
+#define PZ_WORKBENCH_ANSWER_FILE_H
+
+#include "host/reader.h"
+
+#include <puzzle/ext/notation.h>
+
+/* Reads the case's answer, whose moves are borrowed until the next call. If the file has none to
+ * give, the case's error says why, with PZ_EXIT_FAULT where the answer is to blame. */
+bool pz_answer_read(pz_source *source, pz_case *puzzle, pz_answer *answer);
+
+/* The number in the label of the next answer, or 0. */
+uint64_t pz_answer_next_label(pz_source *source);
+
+/* Moves on to the next label after this line, or to the end. */
+void pz_answer_skip(pz_source *source);
+
+/* Whether nothing but white space is left. */
+bool pz_answers_check_end(pz_source *source, pz_error *error);
+
+#endif

@@ -1,0 +1,205 @@
+#include "workbench/referee.h"
+
+#include "search/store.h"
+#include "workbench/inquiry.h"
+
+#include <inttypes.h>
+
+#define NO_GOAL_YET SIZE_MAX
+
+static void explain_ending(const pz_walker *walker, size_t first_goal, pz_verdict *verdict)
+{
+    if (first_goal != NO_GOAL_YET) {
+        verdict->step = first_goal + 1;
+        pz_text_add(&verdict->reason, "the moves go on past the goal, and end away from it");
+    } else {
+        verdict->step = walker->steps + 1;
+        pz_text_add(&verdict->reason, "the moves end before the goal is reached");
+    }
+}
+
+static bool play(pz_walker *walker, pz_span moves, pz_verdict *verdict)
+{
+    pz_case *puzzle = walker->space.puzzle;
+    size_t first_goal = NO_GOAL_YET;
+    char name[PZ_MOVE_NAME_SIZE];
+    while (pz_next_move_name(puzzle->setup->game, &moves, name)) {
+        bool at_goal = pz_walker_at_goal(walker);
+        if (at_goal && first_goal == NO_GOAL_YET)
+            first_goal = walker->steps;
+        pz_move move;
+        if (!pz_walker_play_named(walker, name, &move)) {
+            verdict->step = walker->steps + 1;
+            if (at_goal && walker->legal.count == 0)
+                pz_text_add(&verdict->reason, "the game is over: the goal was reached before");
+            else
+                pz_walker_explain(walker, name, &verdict->reason);
+            return true;
+        }
+        if (walker->cost > PZ_COST_MAX) {
+            verdict->step = walker->steps;
+            pz_text_printf(&verdict->reason, "the cost passes %" PRIu64, PZ_COST_MAX);
+            return true;
+        }
+        if (!pz_path_push(&verdict->path, move, puzzle->budget))
+            return pz_case_out_of_memory(puzzle);
+    }
+    verdict->cost = walker->cost;
+    verdict->valid = pz_walker_at_goal(walker);
+    if (!verdict->valid)
+        explain_ending(walker, first_goal, verdict);
+    return true;
+}
+
+bool pz_referee_play(pz_case *puzzle, pz_span moves, pz_verdict *verdict)
+{
+    pz_space core = pz_space_core(puzzle);
+    pz_walker walker;
+    bool played = pz_walker_init(&walker, &core) && play(&walker, moves, verdict);
+    pz_walker_free(&walker);
+    return played;
+}
+
+/* Whether the path pays for a return to an earlier state, or for moves after a goal. That refutes
+ * it with no search, however hard the level is. Running out of memory means no. */
+static bool is_wasteful(const pz_space *core, const pz_path *path, pz_cost cost)
+{
+    pz_store seen = pz_store_hashed(core->puzzle, core->shape.state_size);
+    pz_cost *arrivals = pz_budget_alloc(core->puzzle->budget, path->length + 1, sizeof *arrivals);
+    pz_walker walker = { 0 };
+    bool wasteful = false, going = arrivals && pz_walker_init(&walker, core);
+    while (going && !wasteful) {
+        size_t known = seen.count;
+        pz_id id;
+        if (!pz_store_add(&seen, walker.state, 1, &id))
+            break;
+        if (id == known)
+            arrivals[id] = walker.cost;
+        wasteful = arrivals[id] < walker.cost || (walker.cost < cost && pz_walker_at_goal(&walker));
+        going = walker.steps < path->length && pz_walker_play(&walker, path->moves[walker.steps]);
+    }
+    pz_walker_free(&walker);
+    pz_memory_free(arrivals);
+    pz_store_free(&seen);
+    return wasteful;
+}
+
+static void leave_unsettled(const pz_case *puzzle, const pz_result *best, pz_verdict *verdict)
+{
+    verdict->optimality = PZ_OPTIMALITY_UNSETTLED;
+    pz_error why;
+    pz_inquiry_explain(puzzle, best, &why);
+    pz_text_add(&verdict->reason, why.message);
+}
+
+static void refute(pz_verdict *verdict)
+{
+    verdict->optimality = PZ_OPTIMALITY_REFUTED;
+    pz_text_add(&verdict->reason, "a cheaper solution exists");
+}
+
+static bool compare_costs(pz_case *puzzle, const pz_result *best, pz_verdict *verdict)
+{
+    if (best->status == PZ_STATUS_ERROR)
+        return false;
+    if (best->status == PZ_STATUS_UNSOLVABLE || best->lower_bound > verdict->cost)
+        return pz_error_set(&puzzle->error, PZ_EXIT_PLUGIN,
+                            "plugin %s: its core rules accept these moves, but its extensions "
+                            "prove that no solution is so cheap",
+                            puzzle->setup->game->name);
+    if (best->has_solution && best->cost < verdict->cost)
+        refute(verdict);
+    else if (best->lower_bound == verdict->cost)
+        verdict->optimality = PZ_OPTIMALITY_PROVED;
+    else
+        leave_unsettled(puzzle, best, verdict);
+    return true;
+}
+
+static bool same_path(const pz_path *a, const pz_path *b)
+{
+    return a->length == b->length &&
+           (a->length == 0 || memcmp(a->moves, b->moves, a->length * sizeof *a->moves) == 0);
+}
+
+static bool weigh(const pz_request *request, bool must_be_first, pz_verdict *verdict)
+{
+    if (is_wasteful(&request->space, &verdict->path, verdict->cost)) {
+        refute(verdict);
+        return true;
+    }
+    pz_request asked = *request;
+    asked.cost_only = !must_be_first;
+    asked.no_statistics = true;
+    pz_result best;
+    pz_solve(&asked, &best);
+    bool judged = compare_costs(request->space.puzzle, &best, verdict);
+    if (must_be_first && verdict->optimality == PZ_OPTIMALITY_PROVED) {
+        if (!best.optimal)
+            leave_unsettled(request->space.puzzle, &best, verdict);
+        else if (!same_path(&best.path, &verdict->path))
+            pz_text_add(&verdict->reason, "an equally cheap solution comes first in move order");
+    }
+    pz_result_free(&best);
+    return judged;
+}
+
+bool pz_referee_weigh(const pz_request *request, pz_verdict *verdict)
+{
+    return weigh(request, false, verdict);
+}
+
+/* Why what the search has proved contradicts the claim, or NULL. */
+static const char *contradiction(const pz_answer *claim, const pz_result *best)
+{
+    if (!claim->solved)
+        return best->has_solution ? "the level has a solution" : NULL;
+    if (best->status == PZ_STATUS_UNSOLVABLE)
+        return "the level has no solution";
+    if (best->has_solution && best->cost < claim->cost)
+        return "a cheaper solution exists";
+    return best->lower_bound > claim->cost ? "no solution is so cheap" : NULL;
+}
+
+static bool judge_claim(const pz_request *request, const pz_answer *claim, pz_verdict *verdict)
+{
+    pz_result best;
+    bool settled = pz_inquire(request, &best);
+    const char *wrong = best.status == PZ_STATUS_ERROR ? NULL : contradiction(claim, &best);
+    verdict->unsolvable = !claim->solved;
+    verdict->cost = claim->cost;
+    verdict->valid = settled && !wrong;
+    if (wrong)
+        pz_text_add(&verdict->reason, wrong);
+    else if (settled && claim->solved)
+        verdict->optimality = PZ_OPTIMALITY_PROVED;
+    return settled || wrong;
+}
+
+static bool ties_go_to_first(const pz_request *request)
+{
+    int ties = request->settings->ties;
+    return ties == PZ_TIES_BY_GAME ? request->space.puzzle->setup->game->traits & PZ_TIES_FIRST
+                                   : ties == PZ_TIES_TO_FIRST;
+}
+
+bool pz_referee_judge(const pz_request *request, const pz_answer *answer, bool any_solution,
+                      pz_verdict *verdict)
+{
+    if (!answer->solved || !answer->moves.text)
+        return judge_claim(request, answer, verdict);
+    if (!pz_referee_play(request->space.puzzle, answer->moves, verdict))
+        return false;
+    if (verdict->valid && verdict->cost != answer->cost) {
+        verdict->valid = false;
+        pz_text_printf(&verdict->reason, "the moves cost %" PRIu64 ", but the answer says %" PRIu64,
+                       verdict->cost, answer->cost);
+    }
+    return !verdict->valid || any_solution || weigh(request, ties_go_to_first(request), verdict);
+}
+
+void pz_verdict_free(pz_verdict *verdict)
+{
+    pz_text_free(&verdict->reason);
+    pz_path_free(&verdict->path);
+}

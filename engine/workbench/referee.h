@@ -1,0 +1,44 @@
+/* Judging a solution, or an answer that claims one. A verdict never tells the best solution or its
+ * cost. */
+#ifndef PZ_WORKBENCH_REFEREE_H
+#define PZ_WORKBENCH_REFEREE_H
+
+#include "search/solve.h"
+
+#include <puzzle/ext/notation.h>
+
+typedef enum pz_optimality {
+    PZ_OPTIMALITY_UNASKED,
+    PZ_OPTIMALITY_PROVED,
+    PZ_OPTIMALITY_REFUTED,
+    PZ_OPTIMALITY_UNSETTLED /* a limit was reached, or the strategy proves nothing */
+} pz_optimality;
+
+/* A zeroed verdict is ready for use. */
+typedef struct pz_verdict {
+    bool valid;      /* the moves are a solution, or a claim without moves is true */
+    bool unsolvable; /* that is the claim */
+    pz_cost cost;
+    pz_optimality optimality;
+    size_t step;    /* from 1, where the moves go wrong; 0 if no step is to blame */
+    pz_text reason; /* what is wrong or unsettled; empty if nothing is */
+    pz_path path;   /* the legal moves that were played */
+} pz_verdict;
+
+/* Each function returns false if it came to no verdict, and the case's error then says why. */
+
+/* Plays the moves by the core rules alone. They are valid if all are legal and they end on a goal,
+ * even one that they have passed before. */
+bool pz_referee_play(pz_case *puzzle, pz_span moves, pz_verdict *verdict);
+
+/* Settles whether moves that were found valid are optimal. */
+bool pz_referee_weigh(const pz_request *request, pz_verdict *verdict);
+
+/* Judges an answer as a contest would: it is right if `reason` stays empty. With `any_solution`,
+ * its moves need not be optimal. */
+bool pz_referee_judge(const pz_request *request, const pz_answer *answer, bool any_solution,
+                      pz_verdict *verdict);
+
+void pz_verdict_free(pz_verdict *verdict);
+
+#endif
