@@ -6,7 +6,7 @@
 
 /* A refutation gets turns between those of the main sweep, while its set is this many times the
  * smaller. It needs many steps where it helps, but each is cheap. */
-enum { MAIN_TURN = 32, REFUTATION_TURN = 16, REFUTATION_TURNS = 16, SMALLER_BY = 8 };
+enum { MAIN_TURN = 32, REFUTATION_TURN = 16, REFUTATION_TURNS = 64, SMALLER_BY = 8 };
 
 typedef enum outcome {
     GOING_ON,
@@ -42,7 +42,7 @@ static void front_free(front *self)
     pz_memory_free(self->earlier);
 }
 
-static outcome look_at(const sweeper *self, const front *current)
+static inline outcome look_at(const sweeper *self, const front *current)
 {
     bool found = current->pass == &self->sweep->forward
                      ? self->sweep->holds_goal(self->level, current->set)

@@ -7,9 +7,6 @@
 
 #include <limits.h>
 
-/* A window grows by this many cells at a time, since each time costs a look at the sleepers. */
-enum { GROWTH = 2 * CAVE_BLOCK_ROWS };
-
 /* The least that pz_alloc aligns for vectors. */
 enum { ALIGNED_BLOCK = 256 };
 
@@ -26,6 +23,18 @@ static int rows_in_blocks(const pz_level *level)
 static size_t board_size(const struct cave_boards *boards)
 {
     return (size_t)boards->strips * (size_t)boards->height * sizeof(uint64_t);
+}
+
+static cave_bit bit_of(const struct cave_boards *boards, cave_spot spot)
+{
+    size_t strip = (size_t)spot.col / CAVE_STRIP_COLS, col = (size_t)spot.col % CAVE_STRIP_COLS;
+    return (cave_bit){ .word = strip * (size_t)boards->height + CAVE_BLOCK_ROWS + (size_t)spot.row,
+                       .mask = (uint64_t)1 << (CAVE_MARGIN + col) };
+}
+
+static bool holds(const cave_set *set, cave_bit bit)
+{
+    return set->cells[bit.word] & bit.mask;
 }
 
 /* ---- The floor ---- */
@@ -57,12 +66,15 @@ static uint64_t open_in_word(const pz_level *level, cave_spot first)
 bool cave_prepare_sweep(pz_level *level, pz_host *host)
 {
     struct cave_boards layout = { .strips = (level->cols - 1) / CAVE_STRIP_COLS + 1,
-                                  .height = rows_in_blocks(level) + 2 * CAVE_BLOCK_ROWS,
-                                  .has_avx2 = host->cpu & PZ_CPU_AVX2 };
+                                  .height = rows_in_blocks(level) + 2 * CAVE_BLOCK_ROWS };
+    layout.kernels = cave_pick_kernels(layout.strips, host->cpu);
+    layout.exit = bit_of(&layout, level->exit);
+    layout.exit_block[layout.exit.word % CAVE_BLOCK_ROWS] = layout.exit.mask;
+
     level->boards = pz_alloc(host, 1, round_up(sizeof layout + board_size(&layout), ALIGNED_BLOCK));
     *level->boards = layout;
     for (cave_spot spot = { 0, 0 }; spot.col < level->cols; spot.col += CAVE_STRIP_COLS) {
-        uint64_t *strip = &level->boards->open[cave_word_of(&layout, (cave_spot){ 0, spot.col })];
+        uint64_t *strip = &level->boards->open[bit_of(&layout, (cave_spot){ 0, spot.col }).word];
         for (spot.row = 0; spot.row < level->rows; spot.row++)
             strip[spot.row] = open_in_word(level, spot);
     }
@@ -90,8 +102,8 @@ static bool sees_into(const cave_patrol *patrol, cave_window window)
 {
     int bottom = patrol->row + (patrol->vertical ? patrol->length : 1);
     int right = patrol->col + (patrol->vertical ? 1 : patrol->length);
-    return (patrol->row - CAVE_SIGHT < window.bottom) & (bottom + CAVE_SIGHT > window.top) &
-           (patrol->col - CAVE_SIGHT < window.right) & (right + CAVE_SIGHT > window.left);
+    return (patrol->row < window.bottom + CAVE_SIGHT) & (bottom > window.top - CAVE_SIGHT) &
+           (patrol->col < window.right + CAVE_SIGHT) & (right > window.left - CAVE_SIGHT);
 }
 
 static void wake(const pz_level *level, cave_workspace *work, const cave_patrol *patrol)
@@ -106,17 +118,17 @@ static void wake(const pz_level *level, cave_workspace *work, const cave_patrol 
     work->period = cave_joint_period(level, work->period, patrol);
 }
 
-static void wake_for_window(const pz_level *level, cave_set *set, cave_workspace *work)
+static void wake_for_window(const pz_level *level, cave_window window, cave_workspace *work)
 {
-    cave_window window = set->window;
-    int sleepers = level->monster_count - work->awake, still_asleep = 0;
-    for (int i = 0; i < sleepers; i++)
-        if (sees_into(&work->asleep[i], window))
-            wake(level, work, &work->asleep[i]);
-        else
-            work->asleep[still_asleep++] = work->asleep[i];
+    cave_patrol *patrol = work->asleep, *end = patrol + (level->monster_count - work->awake);
+    while (patrol < end)
+        if (sees_into(patrol, window)) {
+            wake(level, work, patrol);
+            *patrol = *--end;
+        } else {
+            patrol++;
+        }
     work->window = window;
-    set->period = work->period;
 }
 
 static bool same_window(const cave_window *a, const cave_window *b)
@@ -124,23 +136,18 @@ static bool same_window(const cave_window *a, const cave_window *b)
     return memcmp(a, b, sizeof *a) == 0;
 }
 
-/* The scratch memory, with the monsters of this set. They are there already, unless the last step
- * was of another set. */
-static cave_workspace *workspace_for(const pz_level *level, cave_set *set, void *scratch)
+/* Puts the monsters of this set into scratch memory that holds another's, or nothing. */
+__attribute__((noinline)) static void load_monsters(const pz_level *level, const cave_set *set,
+                                                    cave_workspace *work)
 {
-    cave_workspace *work = scratch;
-    if (work->second != set->second || !same_window(&work->window, &set->window)) {
-        scratch_layout at = lay_out_scratch(level);
-        *work = (cave_workspace){ .second = set->second,
-                                  .period = 1,
-                                  .next = (void *)((char *)scratch + at.next),
-                                  .squads = (void *)((char *)scratch + at.squads),
-                                  .asleep = (void *)((char *)scratch + at.asleep) };
-        memcpy(work->asleep, level->patrols, (size_t)level->monster_count * sizeof(cave_patrol));
-        wake_for_window(level, set, work);
-    }
-    set->period = work->period;
-    return work;
+    scratch_layout at = lay_out_scratch(level);
+    *work = (cave_workspace){ .second = set->second,
+                              .period = 1,
+                              .next = (void *)((char *)work + at.next),
+                              .squads = (void *)((char *)work + at.squads),
+                              .asleep = (void *)((char *)work + at.asleep) };
+    memcpy(work->asleep, level->patrols, (size_t)level->monster_count * sizeof(cave_patrol));
+    wake_for_window(level, set->window, work);
 }
 
 /* ---- The window ---- */
@@ -168,6 +175,14 @@ static void push_sides(const pz_level *level, cave_set *set, unsigned sides, int
     set->inner_sides = inner_sides(level, *window);
 }
 
+/* About a quarter of its size: a tight window wakes fewer monsters, but each growth costs a look at
+ * all who sleep. */
+static int growth_of(cave_window window)
+{
+    int rows = window.bottom - window.top, cols = window.right - window.left;
+    return CAVE_BLOCK_ROWS * (1 + (rows < cols ? rows : cols) / (4 * CAVE_BLOCK_ROWS));
+}
+
 static void open_window_at(const pz_level *level, cave_set *set, cave_spot spot)
 {
     int top = spot.row - spot.row % CAVE_BLOCK_ROWS;
@@ -179,15 +194,18 @@ static void open_window_at(const pz_level *level, cave_set *set, cave_spot spot)
 /* ---- The passes ---- */
 
 /* Moves the set to `second`, which is next to its own. False if it is then empty. */
-static inline bool move_to(const pz_level *level, cave_set *set, uint64_t second, void *scratch)
+static inline bool move_to(const pz_level *level, cave_set *set, uint64_t second,
+                           cave_workspace *work)
 {
-    cave_workspace *work = workspace_for(level, set, scratch);
-    unsigned news = cave_tick(level, set, work);
+    if (work->second != set->second || !same_window(&work->window, &set->window))
+        load_monsters(level, set, work);
+    unsigned news = level->boards->kernels.tick(level, set, work);
     work->second = set->second = second;
     if (news & set->inner_sides) {
-        push_sides(level, set, news, GROWTH);
-        wake_for_window(level, set, work);
+        push_sides(level, set, news, growth_of(set->window));
+        wake_for_window(level, set->window, work);
     }
+    set->period = work->period;
     return news & CAVE_OCCUPIED;
 }
 
@@ -199,7 +217,8 @@ static void begin_forward(const pz_level *level, const void *start, pz_cost cost
     cave_spot hero = cave_hero(start);
     set->second = cave_second(start);
     set->last_second = level->start_is_seen ? set->second : level->horizon;
-    set->cells[cave_word_of(level->boards, hero)] = cave_bit_of(hero.col);
+    set->start = bit_of(level->boards, hero);
+    set->cells[set->start.word] = set->start.mask;
     open_window_at(level, set, hero);
 }
 
@@ -216,7 +235,7 @@ static bool step_backward(const pz_level *level, void *memory, void *scratch)
     if (set->second <= set->last_second)
         return false;
     move_to(level, set, set->second - 1, scratch);
-    set->has_held_start |= cave_holds(level, set, set->start);
+    set->has_held_start |= holds(set, set->start);
     return true;
 }
 
@@ -226,7 +245,7 @@ static void begin_backward(const pz_level *level, const void *start, pz_cost cos
 {
     cave_set *set = memory;
     set->is_backward = true;
-    set->start = cave_hero(start);
+    set->start = bit_of(level->boards, cave_hero(start));
     set->last_second = cave_second(start);
     set->second = 1 + (cost ? set->last_second + cost : level->horizon);
     open_window_at(level, set, level->exit);
@@ -236,12 +255,17 @@ static void begin_backward(const pz_level *level, const void *start, pz_cost cos
 static bool contains(const pz_level *level, const void *memory, const void *state)
 {
     const cave_set *set = memory;
-    return cave_second(state) == set->second && cave_holds(level, set, cave_hero(state));
+    return cave_second(state) == set->second && holds(set, bit_of(level->boards, cave_hero(state)));
+}
+
+static uint64_t count_states(const pz_level *level, const void *set)
+{
+    return level->boards->kernels.count(level, set);
 }
 
 static bool holds_goal(const pz_level *level, const void *set)
 {
-    return cave_holds(level, set, level->exit);
+    return holds(set, level->boards->exit);
 }
 
 /* The same cells among the same monsters have the same future. A backward sweep looks for the start
@@ -251,8 +275,8 @@ static bool repeats(const pz_level *level, const void *first, const void *second
     const cave_set *earlier = first, *later = second;
     uint64_t gap =
         later->is_backward ? earlier->second - later->second : later->second - earlier->second;
-    return later->period && !later->has_held_start && gap % later->period == 0 &&
-           same_window(&earlier->window, &later->window) &&
+    return later->period && !later->has_held_start && gap >= later->period &&
+           gap % later->period == 0 && same_window(&earlier->window, &later->window) &&
            memcmp(earlier->cells, later->cells, board_size(level->boards)) == 0;
 }
 
@@ -265,7 +289,7 @@ static void shape(const pz_level *level, pz_sweep_shape *sizes)
 const pz_sweep cave_sweep = {
     .shape = shape,
     .contains = contains,
-    .count = cave_count_cells,
+    .count = count_states,
     .backward = { begin_backward, step_backward },
     .forward = { begin_forward, step_forward },
     .holds_goal = holds_goal,

@@ -16,12 +16,11 @@ enum {
     CAVE_SQUAD_SIZE = 16 /* monsters that march in one vector */
 };
 
-struct cave_boards {
-    int strips;
-    int height; /* words in a strip, with a spare block above the map and one below */
-    bool has_avx2;
-    _Alignas(32) uint64_t open[];
-};
+/* A cell's place in a board. */
+typedef struct cave_bit {
+    size_t word;
+    uint64_t mask;
+} cave_bit;
 
 /* Bottom and right are one past the end. The rows are whole blocks. */
 typedef struct cave_window {
@@ -36,7 +35,7 @@ typedef struct cave_set {
     cave_window window;
     unsigned inner_sides; /* those not at the edge of the map, as cave_news flags */
     uint64_t period;      /* of the monsters that are awake, as for cave_joint_period */
-    cave_spot start;
+    cave_bit start;
     bool is_backward;
     bool has_held_start; /* its cell, at any second; kept only going backward */
     _Alignas(32) uint64_t cells[];
@@ -62,22 +61,7 @@ typedef struct cave_workspace {
     uint64_t *next; /* a board */
 } cave_workspace;
 
-static inline int cave_word_of(const struct cave_boards *boards, cave_spot spot)
-{
-    return spot.col / CAVE_STRIP_COLS * boards->height + CAVE_BLOCK_ROWS + spot.row;
-}
-
-static inline uint64_t cave_bit_of(int col)
-{
-    return (uint64_t)1 << (CAVE_MARGIN + (unsigned)col % CAVE_STRIP_COLS);
-}
-
-static inline bool cave_holds(const pz_level *level, const cave_set *set, cave_spot spot)
-{
-    return set->cells[cave_word_of(level->boards, spot)] & cave_bit_of(spot.col);
-}
-
-/* What cave_tick saw of the new set. */
+/* What a tick saw of the new set. */
 enum cave_news {
     CAVE_AT_TOP = 1 << PZ_UP, /* it has reached that side of the window */
     CAVE_AT_BOTTOM = 1 << PZ_DOWN,
@@ -86,10 +70,22 @@ enum cave_news {
     CAVE_OCCUPIED = 1 << PZ_DIRECTIONS
 };
 
-/* Moves the hero's cells and the monsters that are awake by one second, forward or backward as the
- * set goes. The clocks are the caller's to change. Returns cave_news flags. */
-unsigned cave_tick(const pz_level *level, cave_set *set, cave_workspace *work);
+typedef struct cave_kernels {
+    /* Moves the hero's cells and the monsters that are awake by one second, forward or backward as
+     * the set goes. The clocks are the caller's to change. Returns cave_news flags. */
+    unsigned (*tick)(const pz_level *level, cave_set *set, cave_workspace *work);
+    uint64_t (*count)(const pz_level *level, const cave_set *set);
+} cave_kernels;
 
-uint64_t cave_count_cells(const pz_level *level, const void *set);
+cave_kernels cave_pick_kernels(int strips, uint32_t cpu);
+
+struct cave_boards {
+    int strips;
+    int height; /* words in a strip, with a spare block above the map and one below */
+    cave_kernels kernels;
+    cave_bit exit;
+    uint64_t exit_block[CAVE_BLOCK_ROWS]; /* the block around it, since a word stalls a vector */
+    _Alignas(32) uint64_t open[];
+};
 
 #endif

@@ -77,7 +77,7 @@ INLINE void march(cave_squad *squad, bool is_backward, int height, bool is_wide,
     squad_field length = FIELD(squad->length), period = length + length;
     squad_field phase = FIELD(squad->phase) + 1;
     if (is_backward)
-        phase += period - 2;
+        phase += period - 2; /* one short of a whole round */
     phase -= period & (phase >= period);
     FIELD(squad->phase) = phase;
 
@@ -150,7 +150,8 @@ INLINE unsigned tick(const pz_level *level, cave_set *set, cave_workspace *work,
 
     spread(set->cells, work->next, area, is_wide);
     if (set->is_backward)
-        work->next[cave_word_of(boards, level->exit)] |= cave_bit_of(level->exit.col);
+        BLOCK(work->next + boards->exit.word / CAVE_BLOCK_ROWS * CAVE_BLOCK_ROWS) |=
+            READ_BLOCK(boards->exit_block);
     rub_out_sight(work, set->is_backward, boards->height, is_wide);
 
     unsigned news = 0;
@@ -164,11 +165,6 @@ INLINE unsigned tick(const pz_level *level, cave_set *set, cave_workspace *work,
         news |= has_column(columns, strip, window.right - 1, is_wide) ? CAVE_AT_RIGHT : 0;
     }
     return news;
-}
-
-INLINE unsigned tick_any_width(const pz_level *level, cave_set *set, cave_workspace *work)
-{
-    return level->boards->strips > 1 ? tick(level, set, work, true) : tick(level, set, work, false);
 }
 
 INLINE uint64_t count_cells(const pz_level *level, const cave_set *set)
@@ -187,22 +183,39 @@ INLINE uint64_t count_cells(const pz_level *level, const cave_set *set)
 #define AVX2
 #endif
 
-AVX2 static unsigned tick_avx2(const pz_level *level, cave_set *set, cave_workspace *work)
+static unsigned tick_narrow(const pz_level *level, cave_set *set, cave_workspace *work)
 {
-    return tick_any_width(level, set, work);
+    return tick(level, set, work, false);
 }
 
-AVX2 static uint64_t count_cells_avx2(const pz_level *level, const cave_set *set)
+static unsigned tick_wide(const pz_level *level, cave_set *set, cave_workspace *work)
+{
+    return tick(level, set, work, true);
+}
+
+static uint64_t count_plain(const pz_level *level, const cave_set *set)
 {
     return count_cells(level, set);
 }
 
-unsigned cave_tick(const pz_level *level, cave_set *set, cave_workspace *work)
+AVX2 static unsigned tick_narrow_avx2(const pz_level *level, cave_set *set, cave_workspace *work)
 {
-    return level->boards->has_avx2 ? tick_avx2(level, set, work) : tick_any_width(level, set, work);
+    return tick(level, set, work, false);
 }
 
-uint64_t cave_count_cells(const pz_level *level, const void *set)
+AVX2 static unsigned tick_wide_avx2(const pz_level *level, cave_set *set, cave_workspace *work)
 {
-    return level->boards->has_avx2 ? count_cells_avx2(level, set) : count_cells(level, set);
+    return tick(level, set, work, true);
+}
+
+AVX2 static uint64_t count_avx2(const pz_level *level, const cave_set *set)
+{
+    return count_cells(level, set);
+}
+
+cave_kernels cave_pick_kernels(int strips, uint32_t cpu)
+{
+    if (cpu & PZ_CPU_AVX2)
+        return (cave_kernels){ strips > 1 ? tick_wide_avx2 : tick_narrow_avx2, count_avx2 };
+    return (cave_kernels){ strips > 1 ? tick_wide : tick_narrow, count_plain };
 }
