@@ -3,6 +3,7 @@
 #include "cli/session.h"
 #include "patterns/tables.h"
 
+#include <ftw.h>
 #include <stdio.h>
 #include <stdlib.h>
 
@@ -73,4 +74,24 @@ void fixture_close(fixture *test)
     pz_tables_free(test->tables);
     pz_config_free(test->config);
     ck_assert_uint_eq(test->memory.used, 0);
+}
+
+const char *fixture_scratch_folder(void)
+{
+    static char path[64];
+    snprintf(path, sizeof path, P_tmpdir "/puzzle-engine-test-XXXXXX");
+    ck_assert_ptr_nonnull(mkdtemp(path));
+    return path;
+}
+
+static int remove_entry(const char *path, const struct stat *status, int kind, struct FTW *place)
+{
+    (void)status, (void)kind, (void)place;
+    return remove(path);
+}
+
+void fixture_remove_folder(const char *path)
+{
+    enum { OPEN_FOLDERS = 8 };
+    ck_assert_int_eq(nftw(path, remove_entry, OPEN_FOLDERS, FTW_DEPTH | FTW_PHYS), 0);
 }

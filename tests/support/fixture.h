@@ -35,4 +35,8 @@ pz_result fixture_solve(fixture *test);
 /* Fails the test if memory that was charged to the budget is still held. */
 void fixture_close(fixture *test);
 
+/* A new, empty folder. The name lasts until the next call. */
+const char *fixture_scratch_folder(void);
+void fixture_remove_folder(const char *path);
+
 #endif

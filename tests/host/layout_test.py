@@ -1,0 +1,58 @@
+"""The shape of the source tree."""
+
+import re
+import unittest
+
+from harness import BUILD, SOURCE, run, without_sanitizer
+
+# A folder of engine/ may include only from itself and from earlier rows.
+LAYERS = [
+    ["support"],
+    ["host"],
+    ["config", "patterns"],
+    ["search"],
+    ["chance", "cluster"],
+    ["output"],
+    ["check", "scaffold", "view", "workbench"],
+    ["cli"],
+]
+HEIGHT = {folder: height for height, row in enumerate(LAYERS) for folder in row}
+GAMES = [folder.name for folder in (SOURCE / "plugins").iterdir() if (folder / "levels").is_dir()]
+
+
+def files_under(folder):
+    found = [path for path in (SOURCE / folder).rglob("*") if path.is_file()]
+    assert len(found) > 10
+    return found
+
+
+@without_sanitizer
+class Layout(unittest.TestCase):
+    def test_includes_run_one_way(self):
+        for path in files_under("engine"):
+            own = path.relative_to(SOURCE / "engine").parts[0]
+            for other in re.findall(r'^#include "(\w+)/', path.read_text(), re.MULTILINE):
+                if own not in (other, "main.c"):
+                    self.assertLess(HEIGHT[other], HEIGHT[own], f"{path} includes {other}/")
+
+    def test_the_engine_names_no_game(self):
+        self.assertEqual(len(GAMES), 5)
+        for path in files_under("engine"):
+            found = re.search(rf"(?i)(?<![a-z])({'|'.join(GAMES)})(?![a-z])", path.read_text())
+            self.assertIsNone(found, path)
+
+    def test_plugins_use_only_the_installed_headers(self):
+        for path in files_under("plugins"):
+            if path.suffix in (".c", ".h"):
+                for header in re.findall(r'^#include "(.*)"', path.read_text(), re.MULTILINE):
+                    self.assertTrue("/" not in header and (path.parent / header).exists(), path)
+
+    def test_a_plugin_exports_one_symbol_and_needs_none_of_the_engine(self):
+        for game in GAMES:
+            symbols = run("nm", "-D", BUILD / f"plugins/.libs/{game}.so").out
+            self.assertEqual(re.findall(r" [A-TV-Z] (\w+)", symbols), ["pz_game_entry"])
+            self.assertNotIn("U pz_", symbols)
+
+    def test_heavy_libraries_cost_nothing_until_they_are_used(self):
+        needed = re.findall(r"NEEDED\s+lib([a-z]+)", run("objdump", "-p", BUILD / "bin/engine").out)
+        self.assertLessEqual(set(needed), {"c", "dl", "inih", "pthread"})
