@@ -104,7 +104,8 @@ static outcome take_turn(sweeper *self, front *current, int steps)
         if (current->earlier && goes_in_circles(self, current))
             return EXHAUSTED;
     }
-    return GOING_ON;
+    /* The meter paces itself by recent steps, and those of the other sweep may be far slower. */
+    return pz_budget_poll(self->search->budget) ? GOING_ON : STOPPED;
 }
 
 static outcome try_to_refute(sweeper *self)

@@ -7,6 +7,7 @@
 #include <puzzle/ext/heuristic.h>
 #include <puzzle/ext/notation.h>
 #include <puzzle/ext/ranking.h>
+#include <puzzle/ext/reverse.h>
 #include <puzzle/ext/sweep.h>
 
 static const pz_option options[] = {
@@ -23,6 +24,7 @@ static const pz_extension extensions[] = {
     { PZ_EXT_HEURISTIC, &cave_heuristic, cave_prepare_distances },
     { PZ_EXT_RANKING, &cave_ranking },
     { PZ_EXT_DOMINANCE, &cave_dominance, cave_prepare_period },
+    { PZ_EXT_REVERSE, &cave_reverse, cave_prepare_reverse },
     { PZ_EXT_NOTATION, &cave_notation },
     { PZ_EXT_DRAWING, &cave_drawing },
     { PZ_EXT_EDITING, &cave_editing },

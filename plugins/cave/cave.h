@@ -142,6 +142,7 @@ void cave_shape(const pz_level *level, pz_shape *shape);
 void cave_initial(const pz_level *level, void *state);
 bool cave_is_goal(const pz_level *level, const void *state);
 void cave_successors(const pz_level *level, const void *state, pz_successors *out);
+bool cave_prepare_reverse(pz_level *level, pz_host *host);
 
 /* ---- bounds.c ---- */
 
@@ -159,6 +160,7 @@ extern const struct pz_sweep cave_sweep;
 extern const struct pz_heuristic cave_heuristic;
 extern const struct pz_ranking cave_ranking;
 extern const struct pz_dominance cave_dominance;
+extern const struct pz_reverse cave_reverse;
 extern const struct pz_notation cave_notation;
 extern const struct pz_drawing cave_drawing;
 extern const struct pz_editing cave_editing;

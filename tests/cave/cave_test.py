@@ -54,7 +54,8 @@ class Answers(unittest.TestCase):
         self.assert_as_reference(small_caves(1, 1000), "", "--set engine.vectors=off")
 
     def test_every_optimal_strategy_matches_the_reference(self):
-        ways = [f"--strategy={name}" for name in ("sweep", "bfs", "dijkstra", "astar")]
+        names = ("sweep", "bfs", "dijkstra", "astar", "bidirectional")
+        ways = [f"--strategy={name}" for name in names]
         for horizon in (0, 7, 60):
             self.assert_as_reference(small_caves(2, 200), *ways, horizon=horizon)
 
@@ -208,3 +209,18 @@ class Reasons(unittest.TestCase):
                 (record,) = records("verify", *flags(3), f"--moves={moves}", stdin=text, code=1)
                 self.assertEqual(record["step"], step)
                 self.assertIn(reason, record["reason"])
+
+    def test_a_file_of_answers_is_read_back(self):
+        text = small_caves(8, 40)
+        answers = solve(text).out
+        self.assertIn(DEFEAT, answers)
+        caves = harness.scratch_file(text)
+
+        def verify(claimed, code):
+            file = harness.scratch_file(claimed, "answers.txt")
+            return engine("verify", "--game=cave", f"--answers={file}", caves, code=code)
+
+        verify(answers, 0)
+        verify(answers.replace(DEFEAT, "5", 1), 1)
+        garbled = verify(answers.replace(DEFEAT, "soon", 1), 1)
+        self.assertRegex(garbled.out + garbled.err, "the time.*soon")
