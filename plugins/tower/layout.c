@@ -5,39 +5,65 @@
 
 enum { MAX_TRACKED = 24, MAX_SET_BYTES = 256 << 20 };
 
-/* Spreads from the princess over the floor, and on through an obstacle whenever that is the only
- * way out. */
+/* The cells around the princess, found breadth first. */
+typedef struct region {
+    bool *holds;
+    uint16_t *cells;
+    int count, spread_from;
+} region;
+
+static void annex(region *inside, int cell)
+{
+    inside->holds[cell] = true;
+    inside->cells[inside->count++] = (uint16_t)cell;
+}
+
+/* Spreads over the floor, and returns the elements that it runs into. */
+static element_set spread(const pz_level *level, region *inside)
+{
+    element_set met = 0;
+    for (; inside->spread_from < inside->count; inside->spread_from++)
+        for (int move = 0; move < MOVES; move++) {
+            int cell = inside->cells[inside->spread_from] + level->steps[move];
+            if (level->board[cell] == WALL || inside->holds[cell])
+                continue;
+            element_set element = element_on(level, cell) & elements_that_matter(level);
+            met |= element;
+            if (!element)
+                annex(inside, cell);
+        }
+    return met;
+}
+
+/* A guard is the region's only exit, and has one cell outside it: with two, a shortest walk might
+ * cut across it on some other errand. */
+static bool is_guard(const pz_level *level, const region *inside, element_set exits)
+{
+    if (inside->holds[level->hero] || !(exits & level->obstacles) || exits & (exits - 1))
+        return false;
+    int outside = 0;
+    for (int move = 0; move < MOVES; move++) {
+        int cell = level->cell_of[lowest(exits)] + level->steps[move];
+        outside += level->board[cell] != WALL && !inside->holds[cell];
+    }
+    return outside == 1;
+}
+
 static void find_guards(const pz_level *level, tower_layout *layout, pz_host *host)
 {
-    uint16_t *queue = pz_alloc(host, (size_t)level->cells, sizeof *queue);
-    bool *seen = layout->guarded = pz_alloc(host, (size_t)level->cells, sizeof *seen);
-    int head = 0, tail = 0, behind_guards = 0;
-    for (int entrance = level->princess;;) {
-        seen[entrance] = true;
-        queue[tail++] = (uint16_t)entrance;
-        behind_guards = tail;
-
-        element_set exits = 0;
-        for (; head < tail; head++)
-            for (int move = 0; move < MOVES; move++) {
-                int cell = queue[head] + level->steps[move];
-                if (level->board[cell] == WALL || seen[cell])
-                    continue;
-                if (element_on(level, cell) & elements_that_matter(level)) {
-                    exits |= element_on(level, cell);
-                } else {
-                    seen[cell] = true;
-                    queue[tail++] = (uint16_t)cell;
-                }
-            }
-        if (seen[level->hero] || !(exits & level->obstacles) || exits & (exits - 1))
-            break;
+    region inside = { .holds = pz_alloc(host, (size_t)level->cells, sizeof(bool)),
+                      .cells = pz_alloc(host, (size_t)level->cells, sizeof(uint16_t)) };
+    annex(&inside, level->princess);
+    int guarded = inside.count;
+    for (element_set exits; is_guard(level, &inside, exits = spread(level, &inside));) {
         layout->guards |= exits;
-        entrance = level->cell_of[lowest(exits)];
+        annex(&inside, level->cell_of[lowest(exits)]);
+        guarded = inside.count;
     }
-    while (tail > behind_guards)
-        seen[queue[--tail]] = false;
-    pz_release(host, queue);
+    while (inside.count > guarded)
+        inside.holds[inside.cells[--inside.count]] = false;
+    layout->guarded = inside.holds;
+    pz_release(host, inside.cells);
 }
 
 /* Leaves in `slot_of` each cell's number among those of its colour, and returns how far the even

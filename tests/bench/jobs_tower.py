@@ -1,0 +1,106 @@
+"""The tower game beside tests/reference/tower.c."""
+
+import functools
+import json
+from collections.abc import Iterator
+
+from measure import (
+    Row,
+    Usage,
+    Wrong,
+    at_least,
+    at_most,
+    beside,
+    engine,
+    job,
+    level_set,
+    measure,
+    measure_once,
+    reference,
+)
+
+GAME = "--game=tower"
+LIMIT_REACHED = 3
+
+
+@functools.cache
+def peer(name: str, seed: int) -> Usage:
+    return measure([reference("tower")], stdin=level_set(name, seed))
+
+
+def ours(name: str, seed: int, *flags: str) -> Usage:
+    usage = measure(engine(GAME, level_set(name, seed), *flags))
+    if usage.out != peer(name, seed).out:
+        raise Wrong(f"{' '.join([name, *flags])} differs from the reference")
+    return usage
+
+
+def faster(name: str, seed: int, times: int, megabytes: int, *flags: str) -> Iterator[Row]:
+    usage, other, title = ours(name, seed, *flags), peer(name, seed), " ".join([name, *flags])
+    yield at_least(f"{title}: speed", other.cpu / usage.cpu, times, "x", beside(usage, other))
+    yield at_most(f"{title}: memory", usage.megabytes, megabytes, " MB")
+
+
+@job("tower-contest")
+def contest(seed: int) -> Iterator[Row]:
+    name = "tower-contest"
+    yield from faster(name, seed, 40, 64)
+    yield from faster(name, seed, 20, 64, "--strategy=sweep")
+    usage, other = ours(name, seed, "--strategy=bfs"), peer(name, seed)
+    title = f"{name} --strategy=bfs"
+    yield at_most(f"{title}: time", usage.cpu / other.cpu, 5, "x", beside(usage, other))
+    yield at_most(f"{title}: memory", usage.megabytes, 128, " MB")
+
+
+@job("tower-large")
+def large(seed: int) -> Iterator[Row]:
+    yield from faster("tower-large", seed, 50, 256)
+    yield from faster("tower-large", seed, 5, 256, "--strategy=sweep")
+
+
+def records(usage: Usage) -> list[dict[str, object]]:
+    return [json.loads(line) for line in usage.out.splitlines()]
+
+
+def replay(seed: int, answer: dict[str, object]) -> None:
+    command = engine(
+        "verify",
+        GAME,
+        level_set("tower-huge", seed),
+        "--format=json",
+        f"--case={answer['case']}",
+        f"--moves={answer['moves']}",
+    )
+    [verdict] = records(measure_once(command, None, (0,)))
+    if verdict["cost"] != answer["cost"]:
+        raise Wrong(f"case {answer['case']} of tower-huge replays at another cost")
+
+
+def confirmed_by(strategy: str, seed: int, answers: list[dict[str, object]]) -> int:
+    """The number of cases that `strategy` finishes. It must agree on each."""
+    flags = [f"--strategy={strategy}", "--format=json", "--time-limit=3s", "--memory-limit=2G"]
+    command = engine(GAME, level_set("tower-huge", seed), *flags)
+    seconds = records(measure_once(command, None, (0, LIMIT_REACHED)))
+    finished = [pair for pair in zip(answers, seconds, strict=True) if pair[1]["status"] != "limit"]
+    for first, second in finished:
+        if any(first.get(field) != second.get(field) for field in ("status", "moves")):
+            raise Wrong(f"{strategy} disagrees on case {first['case']} of tower-huge")
+    return len(finished)
+
+
+@job("tower-huge")
+def huge(seed: int) -> Iterator[Row]:
+    usage = measure(engine(GAME, level_set("tower-huge", seed), "--format=json"))
+    answers = records(usage)
+    for answer in answers:
+        if answer["status"] == "solved":
+            replay(seed, answer)
+    proved = sum(
+        answer["status"] == "unsolvable" or answer["optimal"] is True for answer in answers
+    )
+    checks = [f"{name} confirms {confirmed_by(name, seed, answers)}" for name in ("idastar", "bfs")]
+    yield at_least("tower-huge: cases proved", proved, 8, "", ", ".join(checks))
+    other = peer("tower-large", seed)
+    title = "tower-huge: time, against tower-large"
+    yield at_most(title, usage.cpu / other.cpu, 10, "x", beside(usage, other))
+    yield at_most("tower-huge: memory", usage.megabytes, 2048, " MB")
