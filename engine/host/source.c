@@ -50,6 +50,12 @@ static pz_source *new_source(const char *name, size_t capacity, size_t raw_size,
     return source;
 }
 
+/* A file is read only up to the size that it had when opened. Files under /proc claim to be empty. */
+static uint64_t size_of(const struct stat *status)
+{
+    return S_ISREG(status->st_mode) && status->st_size > 0 ? (uint64_t)status->st_size : UINT64_MAX;
+}
+
 pz_source *pz_source_open(const char *path, unsigned cleaning, pz_memory *memory, pz_error *error)
 {
     bool standard = strcmp(path, "-") == 0;
@@ -62,11 +68,12 @@ pz_source *pz_source_open(const char *path, unsigned cleaning, pz_memory *memory
     else if (S_ISDIR(status.st_mode))
         pz_error_set(error, PZ_EXIT_USAGE, "cannot read %s: it is a directory, not a file", name);
     else
-        source = new_source(name, capacity_for(UINT64_MAX), CHUNK, cleaning, memory, error);
+        source = new_source(name, capacity_for(size_of(&status)), CHUNK, cleaning, memory, error);
 
     if (source) {
         source->descriptor = descriptor;
         source->owns_descriptor = !standard;
+        source->bytes_left = size_of(&status);
         source->may_block = !S_ISREG(status.st_mode);
     } else if (descriptor >= 0 && !standard) {
         close(descriptor);
@@ -108,16 +115,19 @@ static bool decode_from_file(pz_source *source)
 {
     if (source->may_block && !await_input(source))
         return false;
-    ssize_t got =
-        read(source->descriptor, source->raw + source->raw_length, CHUNK - source->raw_length);
+    size_t room = CHUNK - source->raw_length;
+    ssize_t got = read(source->descriptor, source->raw + source->raw_length,
+                       room < source->bytes_left ? room : (size_t)source->bytes_left);
     if (got < 0)
         return errno == EINTR || errno == EAGAIN ||
                pz_file_error(&source->failure, "read", source->name, errno);
+    source->bytes_left -= (uint64_t)got;
+    bool last = got == 0 || source->bytes_left == 0;
     size_t length = source->raw_length + (size_t)got;
-    size_t used = pz_decode(&source->decoder, source->raw, length, got == 0, &source->end);
+    size_t used = pz_decode(&source->decoder, source->raw, length, last, &source->end);
     source->raw_length = length - used;
     memmove(source->raw, source->raw + used, source->raw_length);
-    return got > 0;
+    return !last;
 }
 
 static bool decode_from_memory(pz_source *source)

@@ -22,6 +22,7 @@ typedef struct pz_source {
     int descriptor;
     bool owns_descriptor;
     bool may_block;
+    uint64_t bytes_left; /* of a file */
     pz_span unread; /* of a source in memory */
     pz_decoder decoder;
     char *raw; /* bytes that are not decoded yet */
