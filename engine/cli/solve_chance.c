@@ -1,8 +1,187 @@
+/* engine solve, for a game with dice: it plays itself on the levels of a file, or else against a
+ * judge on standard input and output. */
 #include "cli/solve.h"
+
+#include "chance/dialogue.h"
+#include "cli/batch.h"
+#include "cli/feed.h"
+#include "output/answer.h"
 #include "output/console.h"
+#include "output/json.h"
+#include "output/tally.h"
+#include "support/file.h"
+
+#include <errno.h>
+#include <inttypes.h>
+#include <stdio.h>
+#include <unistd.h>
+
+#define BRAKE_NOTICE "chance.game_time was running out, so the player stopped planning"
+
+enum { EXPECTED_DECIMALS = 9 };
+
+/* The games on one level. The result holds the worst of them. */
+typedef struct series {
+    pz_player player;
+    pz_tally tally;
+    pz_result result;
+} series;
+
+static bool play_games(pz_job *job, series *games)
+{
+    const pz_settings *settings = &job->session->settings;
+    pz_path moves = { 0 };
+    uint64_t game = 1;
+    for (pz_cost cost; game <= (uint64_t)settings->chance.games; game++) {
+        if (!pz_budget_poll(&job->budget) ||
+            !pz_player_play(&games->player, (uint64_t)settings->engine.seed, game, &moves, &cost))
+            break;
+        if (games->player.braked)
+            pz_job_note(job, "game %" PRIu64 ": " BRAKE_NOTICE, game);
+        pz_tally_add(&games->tally, cost);
+        if (games->tally.worst_game == game) {
+            pz_path spare = games->result.path;
+            games->result.path = moves;
+            games->result.cost = cost;
+            moves = spare;
+        }
+    }
+    pz_path_free(&moves);
+    return game > (uint64_t)settings->chance.games;
+}
+
+static void write_json(pz_job *job, const series *games)
+{
+    pz_job_open_json(job);
+    pz_result_write_json(job->puzzle, &games->result, pz_now() - job->budget.started, &job->out);
+    pz_tally_write_json(&games->tally, &job->out);
+    if (games->player.has_expected) {
+        /* The bound has to cover the rounding of both figures. */
+        const double last_decimal = 1e-9;
+        pz_json_real(&job->out, "expected", games->player.expected, EXPECTED_DECIMALS);
+        pz_json_real(&job->out, "error_bound", games->player.error_bound + last_decimal,
+                     EXPECTED_DECIMALS);
+    }
+    pz_json_end_line(&job->out);
+}
+
+static pz_exit write_text(pz_job *job, const series *games, pz_exit code)
+{
+    if (code == PZ_EXIT_OK && games->tally.games == 1)
+        return pz_answer_write(job->puzzle, &games->result, &job->out) ? code : pz_job_fail(job);
+    pz_text_printf(&job->out, "Case %" PRIu64 ": ", job->puzzle->origin.number);
+    if (code == PZ_EXIT_OK)
+        pz_tally_write(&games->tally, &job->out);
+    else
+        pz_text_add(&job->out, pz_status_name(games->result.status));
+    pz_text_add_char(&job->out, '\n');
+    return code;
+}
+
+static void add_notes(pz_job *job, const series *games, pz_exit code)
+{
+    const pz_player *player = &games->player;
+    if (player->has_expected)
+        pz_job_note(job, "expected cost with best play %.6f, with an error of at most %.1e",
+                    player->expected, player->error_bound);
+    else if (code == PZ_EXIT_OK)
+        pz_job_note(job, "this play by %s is not proved optimal", player->strategy_name);
+
+    pz_text line = { 0 };
+    if (code == PZ_EXIT_LIMIT && games->tally.games > 0) {
+        pz_tally_write(&games->tally, &line);
+        pz_job_note(job, "until then: %s", pz_text_string(&line));
+        pz_text_clear(&line);
+    }
+    if (job->session->settings.engine.stats) {
+        pz_result_write_statistics(&games->result, pz_now() - job->budget.started, &line);
+        pz_job_note(job, "%s", pz_text_string(&line));
+    }
+    pz_text_free(&line);
+}
+
+static pz_exit play_level(pz_job *job)
+{
+    const pz_settings *settings = &job->session->settings;
+    pz_space space = pz_space_core(job->puzzle);
+    series games = { 0 };
+    bool played =
+        pz_player_init(&games.player, &space, settings->search.strategy, &settings->chance) &&
+        play_games(job, &games);
+    pz_player_free(&games.player);
+
+    pz_exit code = played ? PZ_EXIT_OK : pz_job_note_error(job);
+    games.result.status = played                  ? PZ_STATUS_SOLVED
+                          : code == PZ_EXIT_LIMIT ? PZ_STATUS_LIMIT
+                                                  : PZ_STATUS_ERROR;
+    games.result.has_solution = played;
+    games.result.strategy = games.player.strategy_name;
+    games.result.statistics = games.player.statistics;
+    add_notes(job, &games, code);
+    if (pz_job_wants_json(job))
+        write_json(job, &games);
+    else
+        code = write_text(job, &games, code);
+    pz_result_free(&games.result);
+    return code;
+}
+
+typedef struct contest {
+    pz_player player;
+    bool told_of_brake;
+} contest;
+
+static bool say(const char *line, void *context, pz_error *error)
+{
+    contest *match = context;
+    if (match->player.braked && !match->told_of_brake)
+        pz_console_notice(BRAKE_NOTICE);
+    match->told_of_brake = match->player.braked;
+    return dprintf(STDOUT_FILENO, "%s\n", line) > 0 ||
+           pz_file_error(error, "write to", "the judge", errno);
+}
+
+static bool play_contest(pz_session *session, pz_case *puzzle, pz_source *judge)
+{
+    const pz_settings *settings = &session->settings;
+    pz_space space = pz_space_core(puzzle);
+    contest match = { 0 };
+    bool won = pz_player_init(&match.player, &space, settings->search.strategy, &settings->chance) &&
+               pz_player_converse(&match.player, (uint64_t)settings->engine.seed, judge, say, &match);
+    if (settings->engine.stats) {
+        pz_result result = { .strategy = match.player.strategy_name,
+                             .statistics = match.player.statistics };
+        pz_text line = { 0 };
+        pz_result_write_statistics(&result, pz_now() - puzzle->budget->started, &line);
+        pz_console_notice("%s", pz_text_string(&line));
+        pz_text_free(&line);
+    }
+    pz_player_free(&match.player);
+    return won;
+}
+
+static pz_exit meet_judge(pz_session *session)
+{
+    pz_feed feed = { .session = session };
+    pz_case *puzzle;
+    pz_error error = { 0 };
+    pz_reading reading = pz_feed_next(&feed, &puzzle, &error);
+    if (reading == PZ_READ_LEVEL) {
+        pz_budget budget;
+        pz_session_budget(session, &budget);
+        pz_console_note(&puzzle->warnings);
+        bool won =
+            pz_case_prepare(puzzle, &budget) && play_contest(session, puzzle, feed.reader.source);
+        error = won ? (pz_error){ 0 } : puzzle->error;
+    }
+    pz_case_free(puzzle);
+    pz_feed_close(&feed);
+    return error.code ? pz_console_report(&error) : PZ_EXIT_OK;
+}
 
 pz_exit pz_solve_chance(pz_session *session)
 {
-    pz_console_notice("%s: games with dice are not built yet", session->setup.game->name);
-    return PZ_EXIT_USAGE;
+    if (!session->operands[0] && pz_chance_of(session->setup.game)->protocol)
+        return meet_judge(session);
+    return pz_batch_run(session, &(pz_batch){ .run = play_level, .parallel = true });
 }

@@ -1,0 +1,107 @@
+#include "chance/process.h"
+
+/* In most games nearly all turns have the same form, so a tree like the last one is not kept. */
+static bool keep_tree(pz_process *process, const pz_turn *turn, pz_budget *budget)
+{
+    size_t count = turn->node_count, bytes = count * sizeof *turn->nodes;
+    if (process->node_count >= count &&
+        memcmp(process->nodes + process->node_count - count, turn->nodes, bytes) == 0)
+        return true;
+    if (!pz_budget_reserve(budget, &process->nodes, &process->node_capacity,
+                           process->node_count + count, sizeof *turn->nodes))
+        return false;
+    memcpy(process->nodes + process->node_count, turn->nodes, bytes);
+    process->node_count += count;
+    for (size_t i = 0; i < count; i++)
+        if (turn->nodes[i].fork == PZ_FORK_END && turn->nodes[i].cost < process->least_cost)
+            process->least_cost = turn->nodes[i].cost;
+    return true;
+}
+
+static bool add_turn(pz_process *process, pz_process_state *state, const pz_turn *turn,
+                     pz_budget *budget)
+{
+    if (!keep_tree(process, turn, budget) ||
+        !pz_budget_reserve(budget, &process->ends, &process->end_capacity,
+                           process->end_count + turn->end_count, sizeof *process->ends))
+        return false;
+    *state = (pz_process_state){ .first_node = process->node_count - turn->node_count,
+                                 .first_end = process->end_count,
+                                 .node_count = (uint32_t)turn->node_count,
+                                 .end_count = (uint32_t)turn->end_count };
+    process->end_count += turn->end_count;
+    return pz_store_add(&process->store, turn->ends, turn->end_count,
+                        process->ends + state->first_end);
+}
+
+static bool list_states(pz_process *process, pz_player *player, pz_outlook *outlook)
+{
+    const pz_space *space = &player->space;
+    pz_budget *budget = space->puzzle->budget;
+    pz_id start;
+    if (!pz_store_add(&process->store, space->start, 1, &start))
+        return pz_player_stopped(player);
+    for (pz_id id = start; id < process->store.count; id++) {
+        player->statistics.stored = process->store.count;
+        if (!pz_budget_reserve(budget, &process->states, &process->state_capacity, (size_t)id + 1,
+                               sizeof *process->states))
+            return pz_player_stopped(player);
+        process->states[id] = (pz_process_state){ 0 };
+        const void *state = pz_store_state(&process->store, id);
+        if (space->is_goal(space->level, state))
+            continue;
+        if (!pz_outlook_open(outlook, player, state))
+            return false;
+        if (!add_turn(process, &process->states[id], &outlook->turn, budget))
+            return pz_player_stopped(player);
+    }
+    return true;
+}
+
+static bool leads_to_any(const pz_process *process, size_t id, const bool *marked)
+{
+    const pz_process_state *state = &process->states[id];
+    for (size_t end = 0; end < state->end_count; end++)
+        if (marked[process->ends[state->first_end + end]])
+            return true;
+    return state->end_count == 0;
+}
+
+/* With a trap among the states, value iteration would never settle. */
+static bool check_for_traps(const pz_process *process, pz_player *player)
+{
+    enum { STATES_BETWEEN_POLLS = 4096 };
+    pz_budget *budget = player->space.puzzle->budget;
+    size_t count = process->store.count, doubtful = count, before = 0;
+    bool *can_win = pz_budget_alloc(budget, count, sizeof *can_win);
+    bool going = can_win;
+    while (going && doubtful && doubtful != before) {
+        before = doubtful;
+        for (size_t id = count; going && id-- > 0;) {
+            if (!can_win[id] && leads_to_any(process, id, can_win)) {
+                can_win[id] = true;
+                doubtful--;
+            }
+            going = id % STATES_BETWEEN_POLLS || pz_budget_poll(budget);
+        }
+    }
+    pz_memory_free(can_win);
+    if (!going)
+        return pz_player_stopped(player);
+    return !doubtful || pz_chance_blame(player->space.puzzle, "a state leads to no goal");
+}
+
+bool pz_process_build(pz_process *process, pz_player *player, pz_outlook *outlook)
+{
+    process->store = pz_store_hashed(player->space.puzzle, player->space.shape.state_size);
+    process->least_cost = (double)PZ_COST_MAX;
+    return list_states(process, player, outlook) && check_for_traps(process, player);
+}
+
+void pz_process_free(pz_process *process)
+{
+    pz_store_free(&process->store);
+    pz_memory_free(process->states);
+    pz_memory_free(process->nodes);
+    pz_memory_free(process->ends);
+}
