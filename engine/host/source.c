@@ -50,7 +50,8 @@ static pz_source *new_source(const char *name, size_t capacity, size_t raw_size,
     return source;
 }
 
-/* A file is read only up to the size that it had when opened. Files under /proc claim to be empty. */
+/* A file is read only up to the size that it had when opened. Files under /proc claim to be empty.
+ */
 static uint64_t size_of(const struct stat *status)
 {
     return S_ISREG(status->st_mode) && status->st_size > 0 ? (uint64_t)status->st_size : UINT64_MAX;
@@ -198,7 +199,7 @@ static uint64_t count_newlines(const char *from, const char *to)
     for (; to - from >= BLOCK; from += BLOCK) {
         unsigned char in_block = 0;
         for (int i = 0; i < BLOCK; i++)
-            in_block += from[i] == '\n';
+            in_block += (unsigned char)(from[i] == '\n');
         count += in_block;
     }
     for (; from < to; from++)

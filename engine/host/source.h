@@ -23,7 +23,7 @@ typedef struct pz_source {
     bool owns_descriptor;
     bool may_block;
     uint64_t bytes_left; /* of a file */
-    pz_span unread; /* of a source in memory */
+    pz_span unread;      /* of a source in memory */
     pz_decoder decoder;
     char *raw; /* bytes that are not decoded yet */
     size_t raw_length;

@@ -34,7 +34,11 @@ def growth(seed: int) -> Iterator[Row]:
         usual = measure(engine(f"--game={game}", mixed_levels(game, seed, cases, side, parts)))
         for label, file, most in [
             ("ten times the cases", mixed_levels(game, seed, 10 * cases, side, parts), 12),
-            ("ten times the area", mixed_levels(game, seed, cases, round(side * 10**0.5), parts), 32),
+            (
+                "ten times the area",
+                mixed_levels(game, seed, cases, round(side * 10**0.5), parts),
+                32,
+            ),
         ]:
             larger = measure(engine(f"--game={game}", file))
             detail = (
@@ -61,7 +65,9 @@ def refusal(seed: int) -> Iterator[Row]:
         for game, text in files
     ]
     yield at_most("refusing input past a limit: time", max(each.wall for each in usages), 1, " s")
-    yield at_most("refusing input past a limit: memory", max(each.megabytes for each in usages), 64, " MB")
+    yield at_most(
+        "refusing input past a limit: memory", max(each.megabytes for each in usages), 64, " MB"
+    )
 
 
 @job("limits")
