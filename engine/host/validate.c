@@ -98,7 +98,6 @@ static const char *in_place_lacks(const void *functions)
     NEED(in_place, position_size);
     NEED(in_place, enter);
     NEED(in_place, apply);
-    NEED(in_place, undo);
     NEED(in_place, save);
     return NULL;
 }
