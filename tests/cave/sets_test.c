@@ -81,7 +81,7 @@ START_TEST(forward_sets_are_the_layers_of_the_rules)
     sweep->shape(space.level, &shape);
     void *set = pz_case_alloc(test.puzzle, 1, shape.set_size + 256);
     void *scratch = pz_case_alloc(test.puzzle, 1, shape.scratch_size + 256);
-    uint64_t *layer = calloc((size_t)(maker.recipe.rows * maker.recipe.cols), sizeof *layer);
+    uint64_t *layer = calloc((size_t)maker.recipe.rows * maker.recipe.cols, sizeof *layer);
 
     pz_walker walker;
     ck_assert(pz_walker_init(&walker, &space));
