@@ -4,9 +4,10 @@
 #include <puzzle/ext/editing.h>
 #include <puzzle/ext/sweep.h>
 
+#include <stdio.h>
 #include <stdlib.h>
 
-enum { SECONDS = 90 };
+enum { SECONDS = 90, SEEDS = 6 };
 
 typedef struct invention {
     const pz_editing *editing;
@@ -64,28 +65,36 @@ static void wander(pz_walker *walker, pz_random *random, int moves)
 }
 
 /* Widths on both sides of each strip's edge, and heights on both sides of a block's. */
-static const pz_recipe recipes[] = { { 1, 9, 0 },    { 9, 1, 1 },    { 4, 59, 3 },  { 5, 60, 5 },
-                                     { 7, 61, 6 },   { 3, 62, 2 },   { 8, 63, 9 },  { 6, 121, 9 },
-                                     { 13, 70, 17 }, { 70, 13, 16 }, { 9, 250, 33 } };
+static const pz_recipe recipes[] = { { 1, 9, 0 },    { 9, 1, 1 },    { 4, 59, 3 },   { 5, 60, 5 },
+                                     { 7, 61, 6 },   { 3, 62, 2 },   { 8, 63, 9 },   { 6, 121, 9 },
+                                     { 13, 70, 17 }, { 70, 13, 30 }, { 30, 30, 40 }, { 12, 75, 30 },
+                                     { 9, 250, 33 } };
 
 static const char *const settings[] = { NULL, "engine.vectors=off" };
 
-START_TEST(forward_sets_are_the_layers_of_the_rules)
+/* Aligned as the engine would align it. */
+static void *vector_block(fixture *test, size_t size)
+{
+    enum { LEAST_ALIGNED = 256 };
+    return pz_case_alloc(test->puzzle, 1, size + LEAST_ALIGNED);
+}
+
+static void compare_layers(pz_recipe recipe, int seed)
 {
     fixture test;
-    invention maker = { .recipe = recipes[_i / 2], .random = pz_random_stream(1, (uint64_t)_i) };
-    open_random_cave(&test, &maker, settings[_i % 2]);
+    invention maker = { .recipe = recipe, .random = pz_random_stream((uint64_t)seed, 0) };
+    open_random_cave(&test, &maker, settings[seed % 2]);
     pz_space space = pz_space_core(test.puzzle);
     const pz_sweep *sweep = pz_space_extension(&space, PZ_EXT_SWEEP);
     pz_sweep_shape shape = { 0 };
     sweep->shape(space.level, &shape);
-    void *set = pz_case_alloc(test.puzzle, 1, shape.set_size + 256);
-    void *scratch = pz_case_alloc(test.puzzle, 1, shape.scratch_size + 256);
+    void *set = vector_block(&test, shape.set_size);
+    void *scratch = vector_block(&test, shape.scratch_size);
     uint64_t *layer = calloc((size_t)maker.recipe.rows * maker.recipe.cols, sizeof *layer);
 
     pz_walker walker;
     ck_assert(pz_walker_init(&walker, &space));
-    wander(&walker, &maker.random, _i);
+    wander(&walker, &maker.random, seed % 20);
     memcpy(layer, walker.state, sizeof *layer);
     sweep->forward.begin(space.level, layer, 0, set, scratch);
     size_t count = 1;
@@ -93,14 +102,47 @@ START_TEST(forward_sets_are_the_layers_of_the_rules)
         size_t held = 0;
         for (size_t i = 0; i < count; i++)
             held += sweep->contains(space.level, set, &layer[i]);
-        ck_assert_uint_eq(held, count);
-        ck_assert_uint_eq(sweep->count(space.level, set), count);
+        ck_assert_msg(held == count && sweep->count(space.level, set) == count,
+                      "seed %d, second %d", seed, second);
         count = next_layer(&walker, layer, count);
         ck_assert_int_eq(sweep->forward.step(space.level, set, scratch), count > 0);
     }
     pz_walker_free(&walker);
     free(layer);
     fixture_close(&test);
+}
+
+START_TEST(forward_sets_are_the_layers_of_the_rules)
+{
+    for (int i = 0; i < SEEDS; i++)
+        compare_layers(recipes[_i], _i * SEEDS + i);
+}
+END_TEST
+
+/* The hero comes along a corridor, and only a monster beyond the strip's edge can see it end. */
+START_TEST(sight_crosses_the_edge_of_a_strip)
+{
+    enum { COLS = 120, EDGE = 60 };
+    bool leftward = _i;
+    for (int distance = 2; distance < 30; distance++) {
+        char row[COLS + 1] = "", text[2 * COLS];
+        memset(row, '*', COLS);
+        int last = leftward ? EDGE : EDGE - 1, back = leftward ? 1 : -1;
+        for (int i = 0; i <= distance; i++)
+            row[last + i * back] = (char)(i == 0 ? 'B' : i == distance ? 'A' : '.');
+        row[last - 2 * back] = '.';
+        /* It turns on the spot, and faces the exit just when the hero could first be there. */
+        int facing = leftward == (distance % 2 == 0) ? 4 : 3;
+        snprintf(text, sizeof text, "1 %d\n%s\n1\n1 %d %d\n", COLS, row, last - 2 * back + 1,
+                 facing);
+
+        fixture test;
+        fixture_open(&test, fixture_game("cave"), text, "search.strategy=sweep");
+        pz_result result = fixture_solve(&test);
+        ck_assert_uint_eq(result.cost, (pz_cost)distance + 1);
+        pz_result_free(&result);
+        fixture_close(&test);
+    }
 }
 END_TEST
 
@@ -143,11 +185,70 @@ START_TEST(any_start_gives_the_path_that_bfs_gives)
 }
 END_TEST
 
+/* Runs a pass to its end, and says whether it found what it looks for. Each time `repeats` claims a
+ * proof on the way, the sets must indeed go round from there, and nothing may be found. */
+static bool run_to_the_end(fixture *test, const pz_sweep *sweep, const pz_sweep_pass *pass,
+                           int *proofs)
+{
+    const pz_level *level = test->puzzle->level;
+    pz_sweep_shape shape = { 0 };
+    sweep->shape(level, &shape);
+    void *scratch = vector_block(test, shape.scratch_size), *sets[SECONDS + 2];
+    sets[0] = vector_block(test, shape.set_size);
+    pass->begin(level, test->puzzle->initial, 0, sets[0], scratch);
+
+    bool is_cycle[SECONDS + 1] = { false }, proved = false;
+    uint64_t counts[SECONDS + 1];
+    for (int k = 0;; k++) {
+        if (pass == &sweep->forward ? sweep->holds_goal(level, sets[k])
+                                    : sweep->contains(level, sets[k], test->puzzle->initial)) {
+            ck_assert(!proved);
+            return true;
+        }
+        counts[k] = sweep->count(level, sets[k]);
+        for (int gap = 1; gap < k; gap++) {
+            if (is_cycle[gap] && counts[k] != counts[k - gap])
+                ck_abort_msg("set %d breaks a cycle of %d", k, gap);
+            is_cycle[gap] |= sweep->repeats(level, sets[k - gap], sets[k]);
+            proved |= is_cycle[gap];
+        }
+        sets[k + 1] = memcpy(vector_block(test, shape.set_size), sets[k], shape.set_size);
+        if (!pass->step(level, sets[k + 1], scratch)) {
+            *proofs += proved;
+            return false;
+        }
+    }
+}
+
+START_TEST(both_directions_agree_and_repeat_only_when_hopeless)
+{
+    int proofs = 0, solved = 0;
+    for (int seed = 0; seed < 600; seed++) {
+        fixture test;
+        invention maker = { .recipe = { 3 + seed % 5, 6, 1 + seed % 3 },
+                            .random = pz_random_stream((uint64_t)seed, 0) };
+        char horizon[32];
+        snprintf(horizon, sizeof horizon, "cave.horizon=%d", seed % 2 ? SECONDS : 4 + seed % 7);
+        open_random_cave(&test, &maker, horizon);
+        pz_space space = pz_space_core(test.puzzle);
+        const pz_sweep *sweep = pz_space_extension(&space, PZ_EXT_SWEEP);
+        bool found = run_to_the_end(&test, sweep, &sweep->forward, &proofs);
+        ck_assert_msg(run_to_the_end(&test, sweep, &sweep->refutation, &proofs) == found, "seed %d",
+                      seed);
+        solved += found;
+        fixture_close(&test);
+    }
+    ck_assert(proofs > 50 && solved > 50);
+}
+END_TEST
+
 Suite *make_suite(void)
 {
     TCase *tests = tcase_create("sets");
     tcase_add_loop_test(tests, forward_sets_are_the_layers_of_the_rules, 0,
-                        2 * (int)(sizeof recipes / sizeof *recipes));
+                        (int)(sizeof recipes / sizeof *recipes));
+    tcase_add_loop_test(tests, sight_crosses_the_edge_of_a_strip, 0, 2);
+    tcase_add_test(tests, both_directions_agree_and_repeat_only_when_hopeless);
     tcase_add_test(tests, any_start_gives_the_path_that_bfs_gives);
     Suite *suite = suite_create("cave");
     suite_add_tcase(suite, tests);
