@@ -57,9 +57,12 @@ static bool lay_out(pz_stock *stock, const pz_abstraction *abstraction, size_t n
 static size_t count_bytes(const pz_layout *layout)
 {
     size_t bytes = 0;
-    for (size_t number = 0; number < layout->pattern_count; number++)
-        if (__builtin_add_overflow(bytes, layout->patterns[number].entries, &bytes))
+    for (size_t number = 0; number < layout->pattern_count; number++) {
+        uint64_t entries = layout->patterns[number].entries;
+        if (entries > SIZE_MAX / 2 / PZ_MAX_LOOKUPS)
             return SIZE_MAX;
+        bytes += pz_table_bytes(entries);
+    }
     return bytes;
 }
 
@@ -87,16 +90,16 @@ static void stock_shelf(pz_tables *tables, pz_shelf *shelf, const pz_abstraction
     if (!shelf->stock && !make_stock(tables, shelf, abstraction, number, puzzle))
         return;
     pz_stock *stock = shelf->stock;
-    if (*cache && !stock->progress.begun && pz_cache_load(cache, shelf, puzzle)) {
-        shelf->ready = true;
-        return;
+    if (*cache && !stock->progress.begun) {
+        stock->progress.has_distances = pz_cache_load(cache, shelf, puzzle);
+        if (!stock->progress.has_distances && !pz_budget_poll(puzzle->budget))
+            return;
     }
-    if (!pz_budget_poll(puzzle->budget) ||
-        !pz_fill_tables(&stock->progress, abstraction, &stock->database.layout, stock->tables,
+    if (!pz_fill_tables(&stock->progress, abstraction, &stock->database.layout, stock->tables,
                         puzzle))
         return;
     shelf->ready = true;
-    if (*cache)
+    if (*cache && !stock->progress.has_distances)
         pz_cache_save(cache, shelf, puzzle);
 }
 

@@ -5,7 +5,7 @@
 #include <endian.h>
 #include <inttypes.h>
 
-enum stage { CLEARING, SEARCHING, CAPPING, DONE };
+enum stage { CLEARING, SEARCHING, CAPPING, PACKING, DONE };
 
 enum { FARTHEST = PZ_UNREACHABLE - 1, CHUNK = 1 << 15, BATCH = 256, CHUNKS_WORTH_SHARING = 8 };
 
@@ -77,14 +77,27 @@ static void search_chunk(sweep *work, uint64_t first, uint64_t end, uint64_t *re
     }
 }
 
+static void pack_residues(const uint8_t *distances, uint64_t count, uint8_t *residues)
+{
+    const uint32_t low_bits = 0x03030303, gather_into_top_byte = 0x01041040;
+    for (uint64_t byte = 0; byte < count / PZ_RESIDUES_PER_BYTE; byte++) {
+        uint32_t four;
+        memcpy(&four, distances + byte * sizeof four, sizeof four);
+        residues[byte] = (uint8_t)((le32toh(four) & low_bits) * gather_into_top_byte >> 24);
+    }
+}
+
 static void do_chunk(sweep *work, uint64_t chunk, uint64_t *reached)
 {
-    uint64_t room = (work->pattern.entries + PZ_TABLE_LINE - 1) / PZ_TABLE_LINE * PZ_TABLE_LINE;
+    uint64_t room = pz_table_room(work->pattern.entries);
     uint64_t first = chunk * CHUNK, end = first + CHUNK < room ? first + CHUNK : room;
     if (work->progress->stage == CLEARING)
         memset(work->table + first, PZ_UNREACHABLE, end - first);
     else if (work->progress->stage == SEARCHING)
         search_chunk(work, first, end, reached);
+    else if (work->progress->stage == PACKING)
+        pack_residues(work->table + first, end - first,
+                      work->table + room + first / PZ_RESIDUES_PER_BYTE);
     else
         for (uint64_t entry = first; entry < end; entry++)
             work->table[entry] = work->table[entry] < FARTHEST ? work->table[entry] : FARTHEST;
@@ -125,8 +138,10 @@ static void advance(sweep *work)
     if (progress->stage == CLEARING) {
         mark_goals(work);
         progress->stage = SEARCHING;
-    } else if (progress->stage == CAPPING || !progress->found_any) {
+    } else if (progress->stage == PACKING) {
         progress->stage = DONE;
+    } else if (progress->stage == CAPPING || !progress->found_any) {
+        progress->stage = PACKING;
     } else if (++progress->depth == FARTHEST) {
         progress->stage = CAPPING;
     }
@@ -136,6 +151,8 @@ static void advance(sweep *work)
 
 static bool fill_table(sweep *work)
 {
+    if (work->progress->has_distances)
+        work->progress->stage = PACKING;
     while (work->progress->stage != DONE && !work->out_of_range) {
         if (work->chunks >= CHUNKS_WORTH_SHARING)
             pz_team_run(work->budget->cores, take_chunks, work);
@@ -169,7 +186,9 @@ bool pz_fill_tables(pz_filling *progress, const pz_abstraction *abstraction,
         }
         if (!filled)
             return false;
-        *progress = (pz_filling){ .begun = true, .pattern = number + 1 };
+        progress->pattern++;
+        progress->stage = CLEARING;
+        progress->depth = 0;
     }
     return true;
 }

@@ -6,12 +6,23 @@
 
 #include <puzzle/ext/abstraction.h>
 
-/* A table has room for a whole number of these. */
-#define PZ_TABLE_LINE 64
+enum { PZ_TABLE_LINE = 64, PZ_RESIDUES_PER_BYTE = 4 };
+
+/* A table takes whole lines. Its residues follow them, in the same block. */
+static inline uint64_t pz_table_room(uint64_t entries)
+{
+    return (entries + PZ_TABLE_LINE - 1) / PZ_TABLE_LINE * PZ_TABLE_LINE;
+}
+
+static inline uint64_t pz_table_bytes(uint64_t entries)
+{
+    return pz_table_room(entries) / PZ_RESIDUES_PER_BYTE * (PZ_RESIDUES_PER_BYTE + 1);
+}
 
 /* How far the work has got. It starts as zeros. */
 typedef struct pz_filling {
     bool begun;
+    bool has_distances; /* from elsewhere, so only the residues are left to do */
     size_t pattern;
     int stage;
     unsigned depth;

@@ -172,11 +172,12 @@ static bool allocate_each(pz_stock *stock, pz_memory *memory)
 {
     const pz_layout *layout = &stock->database.layout;
     for (size_t number = 0; number < layout->pattern_count; number++) {
-        size_t lines = layout->patterns[number].entries / PZ_TABLE_LINE + 1;
-        stock->tables[number] = pz_memory_alloc(memory, lines, PZ_TABLE_LINE);
-        stock->database.tables[number] = stock->tables[number];
-        if (!stock->tables[number])
+        uint64_t entries = layout->patterns[number].entries;
+        uint8_t *table = pz_memory_alloc(memory, pz_table_bytes(entries), 1);
+        if (!table)
             return false;
+        stock->database.tables[number] = stock->tables[number] = table;
+        stock->database.residues[number] = table + pz_table_room(entries);
     }
     return true;
 }

@@ -1,187 +1,208 @@
-/* A descent that applies and undoes moves on one position (ext/in_place.h). It keeps no states. */
+/* A descent over working positions (ext/in_place.h). It keeps no states.
+ *
+ * It goes depth first by batches: it applies the next run of choices at one depth, and all that
+ * they offer become the choices of the next depth. Each depth stays in move order. */
 #include "search/idastar_pass.h"
-#include "search/state.h"
 
-/* One position on the path. `next` is the choice being tried. */
+/* The choices at one depth. Those before `next` have been taken. */
 typedef struct frame {
-    pz_choice *next, *end;
-    pz_cost cost;
+    size_t arrivals; /* the choices that led to its parents */
+    size_t parents, parents_end;
+    size_t next, end;
 } frame;
 
 typedef struct stack {
-    void *position;
+    pz_terrain terrain;
     void *state;
     frame *frames;
     pz_choice *choices;
-    size_t depth; /* the most moves that there is room for */
+    unsigned char *positions;
+    size_t depth, frame_capacity, choice_capacity, position_bytes;
+    int64_t fuel;
 } stack;
 
 static void free_stack(void *memory)
 {
     stack *own = memory;
-    pz_memory_free(own->position);
     pz_memory_free(own->state);
     pz_memory_free(own->frames);
     pz_memory_free(own->choices);
+    pz_memory_free(own->positions);
     pz_memory_free(own);
 }
 
-static bool replace_stack(pz_descent *descent, size_t depth)
+static bool open_stack(pz_descent *descent)
 {
     const pz_search *search = descent->pass->search;
-    const pz_space *space = &search->space;
-    if (descent->memory)
-        free_stack(descent->memory);
     stack *own = descent->memory = pz_budget_alloc(search->budget, 1, sizeof *own);
-    if (!own)
-        return false;
-    size_t position_size = descent->pass->in_place->position_size(space->level);
-    own->position = pz_budget_alloc(search->budget, 1, position_size);
-    own->state = pz_budget_alloc(search->budget, 1, space->shape.state_size);
-    own->frames = pz_budget_alloc(search->budget, depth + 1, sizeof *own->frames);
-    own->choices = pz_budget_alloc(search->budget, (depth + 1) * space->shape.max_successors,
-                                   sizeof *own->choices);
-    own->depth = depth;
-    return own->position && own->state && own->frames && own->choices;
+    if (own)
+        own->state = pz_budget_alloc(search->budget, 1, search->space.shape.state_size);
+    return own && own->state;
 }
 
-static bool at_goal(const pz_descent *descent)
+static void *position_at(const stack *own, size_t number)
+{
+    return own->positions + number * own->terrain.position_size;
+}
+
+/* For a frame of `count` parents on top of `top`. */
+static bool make_room(pz_descent *descent, frame top, size_t count)
+{
+    stack *own = descent->memory;
+    const pz_search *search = descent->pass->search;
+    size_t choices = top.end + count * search->space.shape.max_successors;
+    size_t bytes = (top.parents_end + count) * own->terrain.position_size;
+    if (own->depth < own->frame_capacity && choices <= own->choice_capacity &&
+        bytes <= own->position_bytes)
+        return true;
+    return pz_budget_reserve(search->budget, &own->frames, &own->frame_capacity, own->depth + 1,
+                             sizeof *own->frames) &&
+           pz_budget_reserve(search->budget, &own->choices, &own->choice_capacity, choices,
+                             sizeof *own->choices) &&
+           pz_budget_reserve(search->budget, &own->positions, &own->position_bytes, bytes, 1);
+}
+
+/* Adds a frame for the next `count` choices of `top`, whose positions have been made. */
+static void push(pz_descent *descent, frame *top, size_t count)
+{
+    stack *own = descent->memory;
+    pz_choice *first = own->choices + top->end;
+    pz_offers offers = { .arrivals = own->choices + top->next,
+                         .ceiling = descent->ceiling,
+                         .next = first,
+                         .excess = PZ_NO_BOUND };
+    descent->pass->in_place->offer(&own->terrain, position_at(own, top->parents_end), count,
+                                   &offers);
+    if (offers.excess <= PZ_COST_MAX && offers.ceiling + offers.excess < descent->least_refused)
+        descent->least_refused = offers.ceiling + offers.excess;
+
+    size_t kept = (size_t)(offers.next - first);
+    if (own->depth < descent->prefix_length) {
+        kept = pz_choices_narrow(first, kept, descent->prefix[own->depth]);
+    } else {
+        descent->generated += offers.count;
+        own->fuel -= (int64_t)count;
+    }
+    if (descent->pass->best_first)
+        pz_choices_sort(first, kept);
+    own->frames[own->depth++] = (frame){ .arrivals = top->next,
+                                         .parents = top->parents_end,
+                                         .parents_end = top->parents_end + count,
+                                         .next = top->end,
+                                         .end = top->end + kept };
+    top->next += count;
+}
+
+static bool is_goal(const pz_descent *descent, size_t position)
 {
     const pz_space *space = &descent->pass->search->space;
     const stack *own = descent->memory;
     memset(own->state, 0, space->shape.state_size);
-    descent->pass->in_place->save(space->level, own->position, own->state);
+    descent->pass->in_place->save(&own->terrain, position_at(own, position), own->state);
     return space->is_goal(space->level, own->state);
 }
 
-/* Writes the moves that are being tried, down to that of `last`. */
-static bool write_path(pz_descent *descent, const frame *last)
+static size_t count_before_goal(const pz_descent *descent, const frame *top, size_t count)
+{
+    const pz_choice *choices = ((const stack *)descent->memory)->choices + top->next;
+    for (size_t index = 0; index < count; index++)
+        if (choices[index].estimate == 0 && is_goal(descent, top->parents_end + index))
+            return index;
+    return count;
+}
+
+/* Writes the path that ends with a choice of the top frame. */
+static bool write_path(pz_descent *descent, size_t choice)
 {
     const stack *own = descent->memory;
     descent->path.length = 0;
-    for (const frame *step = own->frames; step <= last; step++)
-        if (!pz_path_push(&descent->path, step->next->move, descent->pass->search->budget))
+    for (size_t depth = own->depth; depth-- > 0;) {
+        if (!pz_path_push(&descent->path, own->choices[choice].move, descent->pass->search->budget))
             return false;
+        choice = own->frames[depth].arrivals + own->choices[choice].parent;
+    }
+    pz_path_reverse(&descent->path);
     return true;
 }
 
-/* Plays the task's moves but the last, which is left as the only choice. */
-static frame *follow_prefix(pz_descent *descent, pz_offers *offers)
+static bool has_fuel(pz_descent *descent)
 {
+    stack *own = descent->memory;
+    if (own->fuel == 0)
+        own->fuel = pz_descent_refuel(descent);
+    return own->fuel > 0;
+}
+
+/* Two equal batches are quicker than a full one and a scrap. */
+static size_t size_batch(size_t left, int64_t fuel)
+{
+    size_t count = left <= PZ_MAX_BATCH ? left : left / 2 < PZ_MAX_BATCH ? left / 2 : PZ_MAX_BATCH;
+    return count < (size_t)fuel ? count : (size_t)fuel;
+}
+
+/* Takes some choices of the top frame. A batch ends before a goal, so that all earlier paths are
+ * searched before it counts. False ends the task. */
+static bool advance(pz_descent *descent)
+{
+    stack *own = descent->memory;
+    frame *top = &own->frames[own->depth - 1];
+    if (own->depth == descent->cut_depth)
+        return write_path(descent, top->next++) && pz_descent_defer(descent);
+    if (!has_fuel(descent))
+        return false;
+    size_t count = size_batch(top->end - top->next, own->fuel);
+    if (!make_room(descent, *top, count))
+        return false;
+
+    top = &own->frames[own->depth - 1];
+    descent->pass->in_place->apply(&own->terrain, position_at(own, top->parents),
+                                   own->choices + top->next, count,
+                                   position_at(own, top->parents_end));
+    count = count_before_goal(descent, top, count);
+    if (count > 0) {
+        push(descent, top, count);
+        return true;
+    }
+    size_t goal = top->next++;
+    pz_cost cost = own->choices[goal].spent;
+    return cost >= descent->ceiling ||
+           (write_path(descent, goal) && pz_descent_solved(descent, cost));
+}
+
+/* The start is reached by a choice that costs nothing. */
+static bool enter(pz_descent *descent)
+{
+    stack *own = descent->memory;
     const pz_pass *pass = descent->pass;
     const pz_space *space = &pass->search->space;
-    const stack *own = descent->memory;
-    frame *top = own->frames;
-    *offers = (pz_offers){ own->choices, descent->ceiling - 1, PZ_NO_BOUND, 0 };
-    memset(own->position, 0, pass->in_place->position_size(space->level));
-    pass->in_place->enter(space->level, own->position, space->start, pass->guide.patterns.database,
-                          offers);
-    *top = (frame){ own->choices, offers->next, 0 };
-
-    for (size_t depth = 0; depth < descent->prefix_length; depth++, top++) {
-        top->end = pz_choices_narrow(top->next, top->end, descent->prefix[depth]);
-        offers->count = 0;
-        if (top->next == top->end || depth + 1 == descent->prefix_length)
-            break;
-        pz_cost cost = top->cost + top->next->cost;
-        offers->next = top->end;
-        offers->allowance = descent->ceiling - 1 - cost;
-        pass->in_place->apply(space->level, own->position, top->next, offers);
-        top[1] = (frame){ top->end, offers->next, cost };
-    }
-    return top;
+    const pz_database *database = pass->guide.patterns.database;
+    own->terrain = (pz_terrain){ space->level, database,
+                                 pass->in_place->position_size(space->level, database) };
+    own->depth = 0;
+    frame before = { .end = 1 };
+    if (!has_fuel(descent) || !make_room(descent, before, 1))
+        return false;
+    own->choices[0] = (pz_choice){ 0 };
+    memset(own->positions, 0, own->terrain.position_size);
+    pass->in_place->enter(&own->terrain, space->start, own->positions);
+    push(descent, &before, 1);
+    return true;
 }
 
-/* Searches on from `top`. False if the stack was too short. */
-PZ_SPECIALISED bool search_from(pz_descent *descent, frame *top, pz_offers *offers, int64_t fuel,
-                                bool best_first)
-{
-    const stack *own = descent->memory;
-    const pz_in_place moves = *descent->pass->in_place;
-    const pz_level *level = descent->pass->search->space.level;
-    void *position = own->position;
-    const bool splitting = descent->cut_depth != SIZE_MAX;
-    const frame *first = own->frames;
-    const frame *last = first + (splitting ? descent->cut_depth : own->depth) - 1;
-    bool fits = true;
-
-    if (best_first)
-        pz_choices_sort(top->next, top->end);
-    for (;;) {
-        if (top->next == top->end) {
-            if (top == first)
-                break;
-            top--;
-            moves.undo(level, position, top->next++);
-            continue;
-        }
-        if (__builtin_expect(fuel == 0, false) && (fuel = pz_descent_refuel(descent)) == 0)
-            break;
-        const pz_choice *choice = top->next;
-        pz_cost cost = top->cost + choice->cost;
-        /* The ceiling may have fallen since the choice was offered. */
-        if (__builtin_expect(cost + choice->estimate >= descent->ceiling, false)) {
-            top->next++;
-            continue;
-        }
-        if (__builtin_expect(top == last, false)) {
-            fits = splitting;
-            if (!splitting || !write_path(descent, top) || !pz_descent_defer(descent))
-                break;
-            top->next++;
-            continue;
-        }
-
-        fuel--;
-        offers->next = top->end;
-        offers->allowance = descent->ceiling - 1 - cost;
-        moves.apply(level, position, choice, offers);
-        top[1] = (frame){ top->end, offers->next, cost };
-        top++;
-        if (best_first)
-            pz_choices_sort(top->next, top->end);
-        if (__builtin_expect(choice->estimate == 0, false) && at_goal(descent)) {
-            top->end = top->next;
-            if (!write_path(descent, top - 1) || !pz_descent_solved(descent, cost))
-                break;
-        }
-    }
-    pz_descent_refund(descent, fuel);
-    return fits;
-}
-
-/* Once a solution has lowered the ceiling this is too high, but then nobody reads it. */
-static void record_excess(pz_descent *descent, pz_cost excess)
-{
-    pz_cost bound = descent->pass->bound;
-    pz_cost total = excess > PZ_COST_MAX - bound ? PZ_COST_MAX + 1 : bound + excess;
-    if (excess != PZ_NO_BOUND && total < descent->least_refused)
-        descent->least_refused = total;
-}
-
-static bool try_descent(pz_descent *descent)
-{
-    int64_t fuel = pz_descent_refuel(descent);
-    if (fuel == 0)
-        return true;
-    pz_offers offers;
-    frame *top = follow_prefix(descent, &offers);
-    fuel -= descent->prefix_length == 0;
-    bool fits = descent->pass->best_first ? search_from(descent, top, &offers, fuel, true)
-                                          : search_from(descent, top, &offers, fuel, false);
-    descent->generated += offers.count;
-    record_excess(descent, offers.excess);
-    return fits;
-}
-
-/* Starting again with a longer stack is rare, and lets the loop above use plain pointers. */
 static void descend(pz_descent *descent)
 {
-    if (!descent->memory && !replace_stack(descent, PZ_MAX_TASK_DEPTH))
+    if (!descent->memory && !open_stack(descent))
         return;
-    while (!try_descent(descent))
-        if (!replace_stack(descent, 4 * ((stack *)descent->memory)->depth))
-            return;
+    stack *own = descent->memory;
+    for (bool going = enter(descent); going && own->depth > 0;) {
+        const frame *top = &own->frames[own->depth - 1];
+        if (top->next == top->end)
+            own->depth--;
+        else
+            going = advance(descent);
+    }
+    pz_descent_refund(descent, own->fuel);
+    own->fuel = 0;
 }
 
 const pz_method pz_descend_in_place = { .descend = descend,

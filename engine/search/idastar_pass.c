@@ -1,7 +1,9 @@
 #include "search/idastar_pass.h"
 
 /* The most nodes between two looks at what other threads have found. */
-enum { TANK = 1024 };
+enum { TANK = 4096 };
+
+enum { DEEPEST_CUT = 64 };
 
 static unsigned core_count(const pz_pass *pass)
 {
@@ -112,25 +114,30 @@ bool pz_descent_solved(pz_descent *descent, pz_cost cost)
     return heed_best(descent);
 }
 
-void pz_choices_sort(pz_choice *first, const pz_choice *end)
+static bool goes_before(const pz_choice *a, const pz_choice *b)
 {
-    for (pz_choice *next = first; next < end; next++) {
-        pz_choice held = *next, *place = next;
-        for (; place > first && place[-1].cost + place[-1].estimate > held.cost + held.estimate;
-             place--)
-            *place = place[-1];
-        *place = held;
+    return a->parent == b->parent && a->spent + a->estimate < b->spent + b->estimate;
+}
+
+void pz_choices_sort(pz_choice *choices, size_t count)
+{
+    for (size_t next = 1; next < count; next++) {
+        pz_choice held = choices[next];
+        size_t place = next;
+        for (; place > 0 && goes_before(&held, &choices[place - 1]); place--)
+            choices[place] = choices[place - 1];
+        choices[place] = held;
     }
 }
 
-pz_choice *pz_choices_narrow(pz_choice *first, const pz_choice *end, pz_move move)
+size_t pz_choices_narrow(pz_choice *choices, size_t count, pz_move move)
 {
-    for (const pz_choice *choice = first; choice < end; choice++)
-        if (choice->move == move) {
-            *first = *choice;
-            return first + 1;
+    for (size_t index = 0; index < count; index++)
+        if (choices[index].move == move) {
+            choices[0] = choices[index];
+            return 1;
         }
-    return first;
+    return 0;
 }
 
 /* False if neither this task nor a later one is worth searching. */
@@ -165,7 +172,7 @@ static void split(pz_pass *pass)
         pass->task_count = 0;
         run_from_start(pass, pass->task_depth);
     } while (pass->task_count > 0 && pass->task_count < pass->tasks_wanted &&
-             pass->task_depth < PZ_MAX_TASK_DEPTH / 2 && !pass->failed && !pass->dropped);
+             pass->task_depth < DEEPEST_CUT && !pass->failed && !pass->dropped);
 }
 
 /* When another case frees a core, the team breaks up so that a larger one can form. */

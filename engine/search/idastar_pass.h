@@ -15,7 +15,6 @@
 #include <puzzle/ext/in_place.h>
 
 #define PZ_NO_BOUND UINT64_MAX
-#define PZ_MAX_TASK_DEPTH 128
 
 typedef struct pz_pass pz_pass;
 
@@ -95,10 +94,10 @@ bool pz_descent_solved(pz_descent *descent, pz_cost cost);
 /* `path` has reached the cut depth, and becomes a task. False if memory ran out. */
 bool pz_descent_defer(pz_descent *descent);
 
-/* Helpers for the choices of one state, from `first` up to `end`. */
-void pz_choices_sort(pz_choice *first, const pz_choice *end);
+/* Puts the choices of each parent in the order of their totals. */
+void pz_choices_sort(pz_choice *choices, size_t count);
 
-/* Keeps only the choice of `move`, if it is there, and returns the new end. */
-pz_choice *pz_choices_narrow(pz_choice *first, const pz_choice *end, pz_move move);
+/* Keeps only the choice of `move`, if it is there, and returns how many are left. */
+size_t pz_choices_narrow(pz_choice *choices, size_t count, pz_move move);
 
 #endif

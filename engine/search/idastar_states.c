@@ -103,7 +103,7 @@ static void weigh_child(pz_descent *descent, frame *top, size_t index)
         return;
     }
     memcpy(state_at(own, top->states_end), child, own->children.state_size);
-    own->choices[top->end++] = (pz_choice){ step.cost, estimate, top->states_end++, step.move };
+    own->choices[top->end++] = (pz_choice){ cost, estimate, top->states_end++, step.move, 0 };
 }
 
 static bool list_choices(pz_descent *descent, frame *top)
@@ -125,7 +125,7 @@ static bool list_choices(pz_descent *descent, frame *top)
     if (!in_prefix)
         descent->generated += count;
     if (descent->pass->best_first)
-        pz_choices_sort(own->choices + top->next, own->choices + top->end);
+        pz_choices_sort(own->choices + top->next, top->end - top->next);
     return true;
 }
 
@@ -205,9 +205,8 @@ static void descend(pz_descent *descent)
             continue;
         }
         const pz_choice *choice = &own->choices[top->next++];
-        pz_cost cost = top->cost + choice->cost;
-        if (cost + choice->estimate < descent->ceiling)
-            going = arrive(descent, choice->note, cost, &fuel);
+        if (choice->spent + choice->estimate < descent->ceiling)
+            going = arrive(descent, choice->note, choice->spent, &fuel);
     }
     pz_descent_refund(descent, fuel);
 }

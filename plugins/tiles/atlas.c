@@ -3,7 +3,7 @@
 enum { SMALLEST_GROUP = 3 };
 
 /* Part of every key: raise it when the groups or the numbering of entries change. */
-enum { ATLAS_EDITION = 1 };
+enum { ATLAS_EDITION = 2 };
 
 /* A symmetry is a set of these. Only a square board has the last. */
 enum { FLIP_ROWS = 1, FLIP_COLS = 2, TRANSPOSE = 4 };
@@ -38,17 +38,18 @@ static uint8_t direction_image(pz_direction direction, int symmetry)
 }
 
 /* Lists the homes of the tiles so that any `size` in a row lie close together: in bands of rows,
- * back and forth, starting far from the blank's home. */
+ * back and forth, starting at the far end of the blank's home row. On 4x4 that gives the split of
+ * Korf and Felner (2002). */
 static void order_homes(const pz_level *level, int size, uint8_t *homes)
 {
     int rows = level->start.rows, cols = level->start.cols, count = 0;
     int height = size == MAX_GROUP ? 3 : 2;
-    int symmetry = level->goal == BLANK_FIRST ? FLIP_ROWS | FLIP_COLS : 0;
+    int symmetry = level->goal == BLANK_LAST ? FLIP_ROWS | FLIP_COLS : 0;
     for (int top = 0; top < rows; top += height)
         for (int step = 0; step < cols; step++)
             for (int row = top; row < top + height && row < rows; row++) {
-                int cell = row * cols + (top / height % 2 ? cols - 1 - step : step);
-                if (cell != level->cells - 1)
+                int cell = row * cols + (top / height % 2 ? step : cols - 1 - step);
+                if (cell != 0)
                     homes[count++] = cell_image(level, cell, symmetry);
             }
 }
@@ -131,15 +132,15 @@ static void add_group(drafting *draft, int view, const uint8_t *homes, int size)
     size_t number = atlas->group_count++;
     group *added = &atlas->groups[number];
     *added = picture_group(draft, homes, size, symmetry);
+    uint32_t table = find_or_add_pattern(draft, added->map, goal_of(level, added));
     for (int member = 0; member < size; member++) {
         role *part = &atlas->roles[added->tiles[member]][view];
-        part->group = (uint8_t)number;
-        part->member = (uint8_t)member;
+        *part = (role){ added->map, (uint8_t)table, (uint8_t)number, (uint8_t)member };
         for (pz_direction direction = 0; direction < PZ_DIRECTIONS; direction++)
-            part->direction_image[direction] = direction_image(direction, symmetry);
+            part->heading[direction] = direction_image(pz_opposite(direction), symmetry);
     }
     draft->layout->lookups[draft->layout->lookup_count++] = (pz_lookup){
-        .pattern = find_or_add_pattern(draft, added->map, goal_of(level, added)),
+        .pattern = table,
         .sum = (uint32_t)view,
     };
 }

@@ -17,9 +17,9 @@ typedef struct group {
 
 /* What a tile is to one view. */
 typedef struct role {
-    uint8_t group;
-    uint8_t member;
-    uint8_t direction_image[PZ_DIRECTIONS];
+    const chart *map;
+    uint8_t pattern, group, member;
+    uint8_t heading[PZ_DIRECTIONS]; /* in which the group sees it go, by the blank's direction */
 } role;
 
 typedef struct pattern {

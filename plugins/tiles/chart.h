@@ -49,6 +49,15 @@ static inline size_t chart_entry(const chart *map, spot place)
     return (size_t)(place >> ORDER_BITS) * map->orders + (place & ORDER_MASK);
 }
 
+/* For a chart_move that comes soon. */
+static inline void chart_prefetch(const chart *map, spot place)
+{
+    const block_link *links =
+        &map->links[(size_t)(place >> ORDER_BITS) * map->size * PZ_DIRECTIONS];
+    __builtin_prefetch(links);
+    __builtin_prefetch(links + map->size * PZ_DIRECTIONS - 1);
+}
+
 /* The move must be legal. */
 static inline spot chart_move(const chart *map, spot place, unsigned tile, unsigned direction)
 {

@@ -1,164 +1,234 @@
-/* Sliding tiles on one working board. The estimate follows each move: Manhattan distance, or the
- * pattern databases once the engine lends them. */
+/* Working boards, whose estimate follows each move: Manhattan distance, or the pattern databases
+ * once the engine lends them. No loop here has a branch that depends on a board. */
 #include "atlas.h"
 
-enum { SPOT_BITS = 32 };
+enum { SPOT_BITS = 32, COPY_UNIT = 16 };
 
-/* Where a group stands, and its distance there. */
+/* With a database, a standing for each group comes after the tiles. A choice's note is then the new
+ * spot of the tile's group in each view. */
+typedef struct position {
+    uint16_t sums[MAX_VIEWS]; /* or the Manhattan distance, in the first */
+    uint8_t blank, last_move;
+    uint8_t tiles[];
+} position;
+
 typedef struct standing {
-    const chart *map;
-    const uint8_t *table;
     spot place;
     uint32_t distance;
 } standing;
 
-typedef struct position {
-    uint8_t tiles[MAX_CELLS]; /* but the blank's cell keeps the last tile that lay on it */
-    int blank;
-    int steps[PZ_DIRECTIONS];
+/* A move of one position in a batch. */
+typedef struct candidate {
+    uint8_t parent;
+    way_out way;
+} candidate;
 
-    /* With a database. A choice's note then holds, for each view, the bits of a spot that flip. */
-    const pz_atlas *atlas;
-    uint32_t sums[MAX_VIEWS];
-    standing groups[PZ_MAX_LOOKUPS];
-} position;
+enum { MAX_CANDIDATES = PZ_MAX_BATCH * PZ_DIRECTIONS };
+_Static_assert(PZ_MAX_BATCH <= UINT8_MAX, "a parent fits in a byte");
 
-/* Each function that takes `views` is compiled for each number of them; 0 is no database. */
+/* Compiled for each number of views. */
 #define SPECIALISED static inline __attribute__((always_inline))
 
-SPECIALISED void offer_moves(const pz_level *level, const position *here, int blank,
-                             pz_move last_move, pz_cost estimate, pz_offers *offers, int views)
+static size_t round_up(size_t size, size_t unit)
 {
-    const exits *ways = &level->exits[blank][last_move];
+    return (size + unit - 1) / unit * unit;
+}
+
+static size_t standings_offset(const pz_level *level)
+{
+    return round_up(sizeof(position) + (size_t)level->cells, sizeof(standing));
+}
+
+static size_t position_size(const pz_level *level, const pz_database *database)
+{
+    size_t groups = database ? database->layout.lookup_count : 0;
+    return round_up(standings_offset(level) + groups * sizeof(standing), COPY_UNIT);
+}
+
+static const void *at(const void *base, size_t offset)
+{
+    return (const char *)base + offset;
+}
+
+static int count_views(const pz_terrain *terrain)
+{
+    return terrain->database ? terrain->database->layout.atlas->views : 0;
+}
+
+static void enter(const pz_terrain *terrain, const void *state, void *memory)
+{
+    const pz_database *database = terrain->database;
+    position *here = memory;
+    tiles_unpack(terrain->level->cells, state, here->tiles);
+    here->blank = (uint8_t)tiles_find_blank(here->tiles);
+    here->last_move = NO_MOVE;
+    if (!database) {
+        here->sums[0] = (uint16_t)tiles_manhattan(terrain->level, state, NULL);
+        return;
+    }
+    const pz_atlas *atlas = database->layout.atlas;
+    standing *groups = (standing *)((char *)memory + standings_offset(terrain->level));
+    spot spots[PZ_MAX_LOOKUPS];
+    atlas_locate(atlas, here->tiles, spots);
+    for (size_t number = 0; number < atlas->group_count; number++) {
+        pz_lookup lookup = database->layout.lookups[number];
+        size_t entry = chart_entry(atlas->groups[number].map, spots[number]);
+        groups[number] = (standing){ spots[number], database->tables[lookup.pattern][entry] };
+        here->sums[lookup.sum] += database->tables[lookup.pattern][entry];
+    }
+}
+
+static size_t list_candidates(const pz_terrain *terrain, const void *positions, size_t count,
+                              candidate *candidates)
+{
+    const pz_level *level = terrain->level;
+    const size_t size = terrain->position_size;
+    size_t total = 0;
+    for (size_t parent = 0; parent < count; parent++) {
+        const position *here = at(positions, parent * size);
+        const exits *open = &level->exits[here->blank][here->last_move];
+#pragma GCC unroll 4
+        for (size_t way = 0; way < PZ_DIRECTIONS; way++)
+            candidates[total + way] = (candidate){ (uint8_t)parent, open->ways[way] };
+        total += open->count;
+    }
+    return total;
+}
+
+static void offer_by_manhattan(const pz_terrain *terrain, const void *positions,
+                               const candidate *candidates, size_t count, pz_offers *offers)
+{
+    const pz_level *level = terrain->level;
+    const size_t size = terrain->position_size;
     pz_offers buffer = *offers; /* a copy can stay in registers */
-    for (size_t way = 0, count = ways->count; way < count; way++) {
-        unsigned cell = ways->cells[way], tile = here->tiles[cell];
-        pz_direction direction = ways->directions[way];
-        pz_cost after =
-            views ? 0 : estimate + level->distance[tile][blank] - level->distance[tile][cell];
-        uint64_t note = 0;
-#pragma GCC unroll 2
-        for (int view = 0; view < views; view++) {
-            const role *part = &here->atlas->roles[tile][view];
-            const standing *now = &here->groups[part->group];
-            spot next = chart_move(now->map, now->place, part->member,
-                                   part->direction_image[pz_opposite(direction)]);
-            pz_cost sum =
-                here->sums[view] - now->distance + now->table[chart_entry(now->map, next)];
-            after = sum > after ? sum : after;
-            note |= (uint64_t)(next ^ now->place) << SPOT_BITS * view;
-        }
-        pz_offer(&buffer, direction, 1, after, note);
+    for (const candidate *move = candidates; move < candidates + count; move++) {
+        const position *here = at(positions, move->parent * size);
+        size_t cell = move->way.cell, direction = move->way.direction;
+        pz_cost estimate =
+            here->sums[0] + (pz_cost)level->change[cell][direction][here->tiles[cell]];
+        pz_offer(&buffer, move->parent, (pz_move)direction, 1, estimate, 0);
     }
     *offers = buffer;
 }
 
-/* Moves the blank, for a choice or against it. Returns its new cell. */
-SPECIALISED int slide(position *here, pz_direction direction, uint64_t note, int views)
+/* First all reads of the tables are started, and then they are used. */
+SPECIALISED void offer_by_patterns(const pz_terrain *terrain, const void *positions,
+                                   const candidate *candidates, size_t count, pz_offers *offers,
+                                   int views)
 {
-    int blank = here->blank + here->steps[direction];
-    uint8_t tile = here->tiles[blank];
-    here->tiles[here->blank] = tile;
-    here->blank = blank;
+    const pz_database *database = terrain->database;
+    const pz_atlas *atlas = database->layout.atlas;
+    const size_t size = terrain->position_size, offset = standings_offset(terrain->level);
+    struct probe {
+        const uint8_t *residues;
+        size_t entry;
+        spot place;
+        uint16_t distance, sum;
+    } probes[MAX_CANDIDATES][MAX_VIEWS];
+
+    for (size_t index = 0; index < count; index++) {
+        const position *here = at(positions, candidates[index].parent * size);
+        const standing *groups = at(here, offset);
+        way_out way = candidates[index].way;
+        const role *parts = atlas->roles[here->tiles[way.cell]];
 #pragma GCC unroll 2
-    for (int view = 0; view < views; view++) {
-        standing *now = &here->groups[here->atlas->roles[tile][view].group];
-        now->place ^= (spot)(note >> SPOT_BITS * view);
-        uint32_t distance = now->table[chart_entry(now->map, now->place)];
-        here->sums[view] += distance - now->distance;
-        now->distance = distance;
+        for (int view = 0; view < views; view++) {
+            const role *part = &parts[view];
+            standing now = groups[part->group];
+            spot next =
+                chart_move(part->map, now.place, part->member, part->heading[way.direction]);
+            struct probe started = { database->residues[part->pattern],
+                                     chart_entry(part->map, next), next, (uint16_t)now.distance,
+                                     here->sums[view] };
+            __builtin_prefetch(pz_residue_of(started.residues, started.entry));
+            probes[index][view] = started;
+        }
     }
-    return blank;
+
+    pz_offers buffer = *offers;
+    for (size_t index = 0; index < count; index++) {
+        int estimate = 0;
+        uint64_t note = 0;
+#pragma GCC unroll 2
+        for (int view = 0; view < views; view++) {
+            const struct probe *done = &probes[index][view];
+            int sum = done->sum + pz_distance_change(done->residues, done->entry, done->distance);
+            estimate = sum > estimate ? sum : estimate;
+            note |= (uint64_t)done->place << SPOT_BITS * view;
+        }
+        pz_offer(&buffer, candidates[index].parent, candidates[index].way.direction, 1,
+                 (pz_cost)estimate, note);
+    }
+    *offers = buffer;
 }
 
-SPECIALISED void play(const pz_level *level, position *here, const pz_choice *choice,
-                      pz_offers *offers, int views)
+static void offer(const pz_terrain *terrain, const void *positions, size_t count, pz_offers *offers)
 {
-    int blank = slide(here, choice->move, choice->note, views);
-    offer_moves(level, here, blank, choice->move, choice->estimate, offers, views);
-}
-
-/* Out of line, so that Manhattan distance does not pay for its registers. */
-__attribute__((noinline)) static void play_with_database(const pz_level *level, position *here,
-                                                         const pz_choice *choice, pz_offers *offers)
-{
-    if (here->atlas->views == 1)
-        play(level, here, choice, offers, 1);
+    candidate candidates[MAX_CANDIDATES];
+    size_t total = list_candidates(terrain, positions, count, candidates);
+    if (count_views(terrain) == 0)
+        offer_by_manhattan(terrain, positions, candidates, total, offers);
+    else if (count_views(terrain) == 1)
+        offer_by_patterns(terrain, positions, candidates, total, offers, 1);
     else
-        play(level, here, choice, offers, MAX_VIEWS);
+        offer_by_patterns(terrain, positions, candidates, total, offers, MAX_VIEWS);
 }
 
-static void apply(const pz_level *level, void *memory, const pz_choice *choice, pz_offers *offers)
+SPECIALISED void apply_each(const pz_terrain *terrain, const void *parents,
+                            const pz_choice *choices, size_t count, char *memory, int views)
 {
-    position *here = memory;
-    if (here->atlas)
-        play_with_database(level, here, choice, offers);
-    else
-        play(level, here, choice, offers, 0);
-}
+    const pz_level *level = terrain->level;
+    const pz_database *database = terrain->database;
+    const size_t size = terrain->position_size, offset = standings_offset(level);
+    for (const pz_choice *choice = choices; choice < choices + count; choice++, memory += size) {
+        const position *before = at(parents, choice->parent * size);
+        size_t blank = before->blank, cell = blank + (size_t)level->steps[choice->move];
+        uint8_t tile = before->tiles[cell];
+        for (size_t done = 0; done < size; done += COPY_UNIT)
+            memcpy(memory + done, at(before, done), COPY_UNIT);
 
-static void undo(const pz_level *level, void *memory, const pz_choice *choice)
-{
-    (void)level;
-    position *here = memory;
-    pz_direction back = pz_opposite(choice->move);
-    if (!here->atlas)
-        slide(here, back, choice->note, 0);
-    else if (here->atlas->views == 1)
-        slide(here, back, choice->note, 1);
-    else
-        slide(here, back, choice->note, MAX_VIEWS);
-}
-
-static void consult(position *here, const pz_database *database)
-{
-    spot spots[PZ_MAX_LOOKUPS];
-    here->atlas = database->layout.atlas;
-    atlas_locate(here->atlas, here->tiles, spots);
-    for (size_t number = 0; number < here->atlas->group_count; number++) {
-        pz_lookup lookup = database->layout.lookups[number];
-        standing *now = &here->groups[number];
-        now->map = here->atlas->groups[number].map;
-        now->table = database->tables[lookup.pattern];
-        now->place = spots[number];
-        now->distance = now->table[chart_entry(now->map, now->place)];
-        here->sums[lookup.sum] += now->distance;
+        position *here = (position *)memory;
+        here->tiles[blank] = tile;
+        here->tiles[cell] = BLANK;
+        here->blank = (uint8_t)cell;
+        here->last_move = (uint8_t)choice->move;
+        if (views == 0)
+            here->sums[0] = (uint16_t)choice->estimate;
+#pragma GCC unroll 2
+        for (int view = 0; view < views; view++) {
+            const role *part = &database->layout.atlas->roles[tile][view];
+            standing *now = (standing *)(memory + offset) + part->group;
+            now->place = (spot)(choice->note >> SPOT_BITS * view);
+            int change = pz_distance_change(database->residues[part->pattern],
+                                            chart_entry(part->map, now->place), now->distance);
+            now->distance += (uint32_t)change;
+            here->sums[view] = (uint16_t)(before->sums[view] + change);
+            chart_prefetch(part->map, now->place);
+        }
     }
 }
 
-static void enter(const pz_level *level, void *memory, const void *state,
-                  const pz_database *database, pz_offers *offers)
+static void apply(const pz_terrain *terrain, const void *parents, const pz_choice *choices,
+                  size_t count, void *positions)
 {
-    position *here = memory;
-    tiles_unpack(level->cells, state, here->tiles);
-    here->blank = tiles_find_blank(here->tiles);
-    for (pz_direction direction = 0; direction < PZ_DIRECTIONS; direction++)
-        here->steps[direction] = pz_cell_step(direction, level->start.cols);
-    if (database)
-        consult(here, database);
-    offer_moves(level, here, here->blank, NO_MOVE, tiles_manhattan(level, state, NULL), offers,
-                database ? here->atlas->views : 0);
+    if (count_views(terrain) == 0)
+        apply_each(terrain, parents, choices, count, positions, 0);
+    else if (count_views(terrain) == 1)
+        apply_each(terrain, parents, choices, count, positions, 1);
+    else
+        apply_each(terrain, parents, choices, count, positions, MAX_VIEWS);
 }
 
-static void save(const pz_level *level, const void *memory, void *state)
+static void save(const pz_terrain *terrain, const void *memory, void *state)
 {
     const position *here = memory;
-    uint8_t tiles[MAX_CELLS];
-    memcpy(tiles, here->tiles, sizeof tiles);
-    tiles[here->blank] = BLANK;
-    tiles_pack(level->cells, tiles, state);
-}
-
-static size_t position_size(const pz_level *level)
-{
-    (void)level;
-    return sizeof(position);
+    tiles_pack(terrain->level->cells, here->tiles, state);
 }
 
 const pz_in_place tiles_in_place = {
     .position_size = position_size,
     .enter = enter,
+    .offer = offer,
     .apply = apply,
-    .undo = undo,
     .save = save,
 };

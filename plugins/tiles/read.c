@@ -7,6 +7,7 @@
 #define OPENING "[({"
 #define CLOSING "])}"
 #define SEPARATORS " \t," OPENING CLOSING
+#define DIGITS "0123456789"
 #define BLANK_SIGNS "_-xX"
 
 /* The fewest cells on a line that is too long to be a row, and so must be a whole board. */
@@ -73,15 +74,20 @@ static void check_exact_format(pz_host *host, pz_span line)
         bool starts_word = place == line.text || place[-1] == ' ';
         if (*place == ' ' ? starts_word : is_one_of(*place, SEPARATORS))
             pz_fail(host, place, "--strict wants one space between tiles, and nothing else");
-        if (starts_word && place[0] == '0' && is_one_of(place[1], "0123456789"))
+        if (starts_word && place[0] == '0' && is_one_of(place[1], DIGITS))
             pz_fail(host, place, "--strict allows no leading zero");
     }
 }
 
+static bool is_blank_sign(pz_span word)
+{
+    return word.length == 1 && is_one_of(*word.text, BLANK_SIGNS);
+}
+
 static void add_tile(pz_host *host, draft *grid, pz_span word)
 {
-    bool blank = word.length == 1 && is_one_of(*word.text, BLANK_SIGNS);
-    int tile = blank ? BLANK : (int)pz_parse_integer(host, word, "a tile", 0, MAX_CELLS - 1);
+    int tile =
+        is_blank_sign(word) ? BLANK : (int)pz_parse_integer(host, word, "a tile", 0, MAX_CELLS - 1);
     for (int cell = 0; cell < grid->cells; cell++) {
         if (grid->tiles[cell] != tile)
             continue;
@@ -128,8 +134,16 @@ static void add_line(pz_host *host, draft *grid, pz_span line)
         add_row(host, grid, take_row(&line));
 }
 
-/* Four cells may be a whole board or a first row: "0 1 2 3" is both. A second row would not repeat
- * their numbers. */
+static bool holds_blank(pz_span line)
+{
+    for (pz_span word = take_word(&line); word.length; word = take_word(&line))
+        if (is_blank_sign(word) || strspn(word.text, "0") == word.length)
+            return true;
+    return false;
+}
+
+/* Four cells may be a whole board or a first row: "0 1 2 3" is both. A second row would start with
+ * a number, and hold no other blank. */
 static bool is_smallest_square(pz_host *host, const draft *grid)
 {
     if (grid->cells != SMALLEST_SQUARE)
@@ -139,17 +153,9 @@ static bool is_smallest_square(pz_host *host, const draft *grid)
             return false;
 
     const char *next_line = host->cursor;
-    pz_span line = pz_read_line(host);
+    pz_span line = pz_read_line(host), rest = line, first = take_word(&rest);
     host->cursor = next_line;
-    if (count_words(line) >= LONG_LINE)
-        return true;
-    for (pz_span word = take_word(&line); word.length; word = take_word(&line)) {
-        while (word.length > 1 && *word.text == '0')
-            drop(&word, 1);
-        if (word.length > 1 || !is_one_of(*word.text, "0123" BLANK_SIGNS))
-            return false;
-    }
-    return true;
+    return !first.length || !is_one_of(*first.text, DIGITS) || holds_blank(line);
 }
 
 static void fold_into_square(pz_host *host, draft *grid)
@@ -233,16 +239,18 @@ pz_level *tiles_read(pz_host *host)
     return level;
 }
 
+/* A board of one line needs no blank line on either side. */
 bool tiles_skip_level(pz_host *host)
 {
     pz_span line = pz_read_line(host);
     while (line.text && count_words(line) == 0)
         line = pz_read_line(host);
-    const char *second_line = host->cursor;
+    if (count_words(line) >= LONG_LINE)
+        return true;
 
-    /* Boards of one line each follow one another with no blank line. */
+    const char *second_line = host->cursor;
     line = pz_read_line(host);
-    if (count_words(line) >= LONG_LINE) {
+    if (count_words(line) >= LONG_LINE && holds_blank(line)) {
         host->cursor = second_line;
         return true;
     }

@@ -6,6 +6,8 @@
 #include <puzzle/ext/reverse.h>
 
 static const char move_letters[] = "UDLR";
+/* The tiles beside the blank, in reading order. */
+static const pz_direction move_order[] = { PZ_UP, PZ_LEFT, PZ_RIGHT, PZ_DOWN };
 static const char *const goals[] = { "blank-last", "blank-first", NULL };
 static const char *const heuristics[] = { "patterns", "manhattan", NULL };
 
@@ -28,14 +30,23 @@ static const pz_option options[] = {
 static exits list_exits(const board *start, int cell, int last_move)
 {
     exits list = { 0 };
-    for (pz_direction direction = 0; direction < PZ_DIRECTIONS; direction++) {
+    for (size_t turn = 0; turn < PZ_DIRECTIONS; turn++) {
+        pz_direction direction = move_order[turn];
         int next = pz_neighbour(cell, direction, start->rows, start->cols);
         if (next < 0 || (int)pz_opposite(direction) == last_move)
             continue;
-        list.cells[list.count] = (uint8_t)next;
-        list.directions[list.count++] = (uint8_t)direction;
+        list.ways[list.count++] = (way_out){ (uint8_t)next, (uint8_t)direction };
     }
     return list;
+}
+
+static void list_changes(pz_level *level, int blank)
+{
+    const exits *open = &level->exits[blank][NO_MOVE];
+    for (size_t way = 0; way < open->count; way++)
+        for (int tile = 1, cell = open->ways[way].cell; tile < level->cells; tile++)
+            level->change[cell][open->ways[way].direction][tile] =
+                (int8_t)(level->distance[tile][blank] - level->distance[tile][cell]);
 }
 
 static void prepare(pz_level *level, pz_host *host)
@@ -43,6 +54,8 @@ static void prepare(pz_level *level, pz_host *host)
     const board *start = &level->start;
     board solved = tiles_goal(start->rows, start->cols, level->goal);
     tiles_pack(level->cells, solved.tiles, level->goal_state);
+    for (pz_direction direction = 0; direction < PZ_DIRECTIONS; direction++)
+        level->steps[direction] = pz_cell_step(direction, start->cols);
     for (int cell = 0; cell < level->cells; cell++) {
         for (int last_move = 0; last_move <= NO_MOVE; last_move++)
             level->exits[cell][last_move] = list_exits(start, cell, last_move);
@@ -50,6 +63,8 @@ static void prepare(pz_level *level, pz_host *host)
             level->distance[tile][cell] = (uint8_t)tiles_distance(
                 cell, home_of(tile, level->cells, level->goal), start->cols);
     }
+    for (int blank = 0; blank < level->cells; blank++)
+        list_changes(level, blank);
 
     enum goal other = level->goal == BLANK_LAST ? BLANK_FIRST : BLANK_LAST;
     if (!tiles_solvable(start, level->goal) && tiles_solvable(start, other))
@@ -87,12 +102,12 @@ static bool is_goal(const pz_level *level, const void *state)
 static void slide_nibbles(const pz_level *level, uint64_t packed, pz_successors *out)
 {
     unsigned blank = blank_shift(packed);
-    const exits *ways = &level->exits[blank / NIBBLE][NO_MOVE];
+    const exits *open = &level->exits[blank / NIBBLE][NO_MOVE];
     pz_successors buffer = *out; /* a copy can stay in registers */
-    for (size_t way = 0, count = ways->count; way < count; way++) {
-        unsigned from = NIBBLE * ways->cells[way];
+    for (size_t way = 0, count = open->count; way < count; way++) {
+        unsigned from = NIBBLE * open->ways[way].cell;
         uint64_t tile = packed >> from & NIBBLE_MASK;
-        *(uint64_t *)pz_emit(&buffer, ways->directions[way], 1) =
+        *(uint64_t *)pz_emit(&buffer, open->ways[way].direction, 1) =
             packed ^ tile << from ^ tile << blank;
     }
     out->count = buffer.count;
@@ -103,11 +118,11 @@ __attribute__((noinline)) static void slide_bytes(const pz_level *level, const u
                                                   pz_successors *out)
 {
     int blank = tiles_find_blank(tiles);
-    const exits *ways = &level->exits[blank][NO_MOVE];
-    for (size_t way = 0; way < ways->count; way++) {
-        uint8_t *next = pz_emit_copy(out, tiles, ways->directions[way], 1);
-        next[blank] = tiles[ways->cells[way]];
-        next[ways->cells[way]] = BLANK;
+    const exits *open = &level->exits[blank][NO_MOVE];
+    for (size_t way = 0; way < open->count; way++) {
+        uint8_t *next = pz_emit_copy(out, tiles, open->ways[way].direction, 1);
+        next[blank] = tiles[open->ways[way].cell];
+        next[open->ways[way].cell] = BLANK;
     }
 }
 

@@ -29,11 +29,14 @@ typedef struct board {
     uint8_t tiles[MAX_CELLS];
 } board;
 
+typedef struct way_out {
+    uint8_t cell, direction;
+} way_out;
+
 /* Where the blank can go from a cell, in move order. */
 typedef struct exits {
-    uint8_t count;
-    uint8_t cells[PZ_DIRECTIONS];
-    uint8_t directions[PZ_DIRECTIONS];
+    _Alignas(16) uint8_t count;
+    way_out ways[PZ_DIRECTIONS];
 } exits;
 
 /* As a last move: there was none, so no exit leads back. */
@@ -46,8 +49,11 @@ struct pz_level {
 
     /* Set by `prepare`. */
     uint64_t goal_state[MAX_CELLS / sizeof(uint64_t)];
+    ptrdiff_t steps[PZ_DIRECTIONS];
     exits exits[MAX_CELLS][NO_MOVE + 1];    /* by the blank's cell and the move that led there */
     uint8_t distance[MAX_CELLS][MAX_CELLS]; /* of a tile from its home, by tile and cell */
+    /* In that distance, by the cell that the blank enters, its direction, and the tile there. */
+    int8_t change[MAX_CELLS][PZ_DIRECTIONS][MAX_CELLS];
 };
 
 static inline bool is_packed(int cells)

@@ -59,8 +59,24 @@ typedef struct pz_layout {
 /* A plan with its tables, as the engine lends it to ext/in_place.h. */
 typedef struct pz_database {
     pz_layout layout;
-    const uint8_t *tables[PZ_MAX_LOOKUPS]; /* for each pattern, the distance of each entry */
+    const uint8_t *tables[PZ_MAX_LOOKUPS];   /* for each pattern, the distance of each entry */
+    const uint8_t *residues[PZ_MAX_LOOKUPS]; /* the same modulo 4, four to a byte */
 } pz_database;
+
+/* The byte that pz_distance_change reads, for a prefetch. */
+static inline const uint8_t *pz_residue_of(const uint8_t *residues, uint64_t entry)
+{
+    return residues + entry / 4;
+}
+
+/* How far the distance of `entry` is above `distance`, which is that of a neighbour: -1, 0 or 1.
+ * The residues are enough to tell, and stay in the processor's cache where the table would not
+ * (Breyer and Korf, 2010). */
+static inline int pz_distance_change(const uint8_t *residues, uint64_t entry, unsigned distance)
+{
+    unsigned residue = (unsigned)*pz_residue_of(residues, entry) >> entry % 4 * 2;
+    return (int)((residue - distance + 1) % 4) - 1;
+}
 
 /* All are required. */
 typedef struct pz_abstraction {

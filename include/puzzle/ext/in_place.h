@@ -1,16 +1,18 @@
-/* Applying and undoing moves on one working position, with an estimate that follows each move. It
- * makes idastar several times faster.
+/* Working positions that a move changes in place, with an estimate that follows the move. It makes
+ * idastar many times faster.
  *
- * A position is the plugin's own form of a state: it need not be small or canonical. On reaching
- * one, the plugin offers its moves, each with the estimate after it. The engine applies only those
- * that fit its bound, and undoes them in the opposite order. The plugin promises:
+ * A position is the plugin's own form of a state: it need not be canonical, and may hold whatever
+ * the estimate is made from. The plugin offers the moves of a position, each with the estimate
+ * after it, and the engine applies only those that fit its bound. A move is applied to a copy of
+ * the position, so none is undone. That lets each call deal with a batch of unrelated positions,
+ * which a processor works through several times faster than one path. The plugin promises:
  *
- *   1. The offers are the moves of `successors`, with the same costs and in the same order. `apply`
- *      may leave out a move that leads straight back to the state before, and any call may leave
- *      out a move after which no goal can be reached.
- *   2. After `enter`, `apply` and `undo`, `save` gives the state that the rules give.
+ *   1. The offers are the moves of `successors`, with the same costs and in the same order. It may
+ *      leave out a move that leads straight back to the state before the last move applied, and a
+ *      move after which no goal can be reached.
+ *   2. After `enter` and `apply`, `save` gives the state that the rules give.
  *   3. An estimate is at most the cost left from the state that it is for.
- *   4. Offers depend only on the database, the state entered and the moves applied and not undone.
+ *   4. What is done for a position does not depend on the rest of its batch, or on its address.
  *
  * The engine keeps no states here, so it cannot see that it walks in circles: a level with cycles
  * and no solution ends only at a limit. Mark such a level in its shape, or let the extension's
@@ -22,58 +24,68 @@
 
 #define PZ_EXT_IN_PLACE "in-place/1"
 
+#define PZ_MAX_BATCH 128
+
 typedef struct pz_choice {
-    pz_cost cost;
-    pz_cost estimate; /* after the move; at most PZ_COST_MAX */
-    uint64_t note;    /* the plugin's own, such as what `apply` and `undo` must change */
+    pz_cost spent;    /* on the whole path, this move included */
+    pz_cost estimate; /* after the move */
+    uint64_t note;    /* the plugin's own, such as what `apply` must change */
     pz_move move;
+    uint32_t parent; /* the position's number in its batch */
 } pz_choice;
 
-/* The engine's buffer for choices, with room for `max_successors` more. */
+/* The engine's buffer for choices, with room for `max_successors` for each position. */
 typedef struct pz_offers {
+    const pz_choice *arrivals; /* for each position; only `spent` is meaningful */
+    pz_cost ceiling;           /* a choice is kept if `spent` and `estimate` add up to less */
     pz_choice *next;
-    pz_cost allowance; /* the most that a choice's cost and estimate may add up to */
-    pz_cost excess;    /* the least by which an offer went over */
-    uint64_t count;    /* of all offers, kept or not */
+    pz_cost excess; /* the least by which an offer was above the ceiling, if PZ_COST_MAX or less */
+    uint64_t count; /* of all offers, kept or not */
 } pz_offers;
 
-/* Keeps the choice if it fits the allowance. Whether it does is too hard for a processor to guess,
- * so there is no branch here. */
-static inline void pz_offer(pz_offers *offers, pz_move move, pz_cost cost, pz_cost estimate,
-                            uint64_t note)
+/* Offers a move of position number `parent`. `cost` and `estimate` may add up to PZ_COST_MAX.
+ * Whether the choice is kept is too hard for a processor to guess, so there is no branch here. */
+static inline void pz_offer(pz_offers *offers, size_t parent, pz_move move, pz_cost cost,
+                            pz_cost estimate, uint64_t note)
 {
-    pz_cost fits = cost + estimate <= offers->allowance;
-    pz_cost excess = (cost + estimate - offers->allowance) | (0 - fits);
+    pz_cost spent = offers->arrivals[parent].spent + cost;
+    pz_cost excess = spent + estimate - offers->ceiling;
     pz_choice *choice = offers->next;
+    offers->next += excess > PZ_COST_MAX; /* it has wrapped round */
     offers->excess = excess < offers->excess ? excess : offers->excess;
     offers->count++;
-    offers->next = choice + fits;
-    choice->cost = cost;
+    choice->spent = spent;
     choice->estimate = estimate;
     choice->note = note;
     choice->move = move;
+    choice->parent = (uint32_t)parent;
 }
 
-/* All are required, and all are [any thread]. Each thread has a position of its own, aligned to 64
- * bytes. */
+/* What every call is about. The positions of a batch lie end to end, aligned as states are. */
+typedef struct pz_terrain {
+    const pz_level *level;
+    const pz_database *database; /* NULL, or a plan of the level's abstraction, for estimates */
+    size_t position_size;
+} pz_terrain;
+
+/* All are required, and all are [any thread]. A `count` is from 1 to PZ_MAX_BATCH. */
 typedef struct pz_in_place {
-    size_t (*position_size)(const pz_level *level);
+    size_t (*position_size)(const pz_level *level, const pz_database *database);
 
-    /* Sets a zeroed position to `state` and offers its moves. `database` is NULL, or a plan of this
-     * level's abstraction, for the estimates to use; it lasts as long as the position. */
-    void (*enter)(const pz_level *level, void *position, const void *state,
-                  const pz_database *database, pz_offers *offers);
+    /* Writes the position of `state` over zeros. */
+    void (*enter)(const pz_terrain *terrain, const void *state, void *position);
 
-    /* Plays a choice that was offered in this position, and offers the moves that follow it. */
-    void (*apply)(const pz_level *level, void *position, const pz_choice *choice,
+    /* Offers the moves of each position in turn. */
+    void (*offer)(const pz_terrain *terrain, const void *positions, size_t count,
                   pz_offers *offers);
 
-    /* Takes back the last choice that was applied. */
-    void (*undo)(const pz_level *level, void *position, const pz_choice *choice);
+    /* Makes position i a copy of the parent of choice i, with that choice applied. */
+    void (*apply)(const pz_terrain *terrain, const void *parents, const pz_choice *choices,
+                  size_t count, void *positions);
 
     /* Writes the position's state over zeros. The engine asks where the estimate is 0, to test for
      * the goal. */
-    void (*save)(const pz_level *level, const void *position, void *state);
+    void (*save)(const pz_terrain *terrain, const void *position, void *state);
 } pz_in_place;
 
 #endif
