@@ -1,0 +1,198 @@
+"""Sliding tiles from the command line: optimal answers, parity, tables and threads."""
+
+import itertools
+import random
+import unittest
+
+from harness import (
+    DATA,
+    SOURCE,
+    engine,
+    needs_data,
+    records,
+    reference,
+    run,
+    scratch_file,
+    scratch_folder,
+    without_sanitizer,
+)
+
+BLANK_FIRST = "--set=tiles.goal=blank-first"
+MANHATTAN = "--set=tiles.heuristic=manhattan"
+HARDEST_3X3 = "8 6 7\n2 5 4\n3 0 1\n"
+
+
+def neighbours(board, cols):
+    blank = board.index(0)
+    for letter, cell in zip("ULRD", (blank - cols, blank - 1, blank + 1, blank + cols)):
+        if 0 <= cell < len(board) and (letter in "UD" or cell // cols == blank // cols):
+            moved = list(board)
+            moved[blank], moved[cell] = board[cell], 0
+            yield letter, tuple(moved)
+
+
+def distances(goal, cols):
+    found, queue = {goal: 0}, [goal]
+    for board in queue:
+        for _, moved in neighbours(board, cols):
+            if moved not in found:
+                found[moved] = found[board] + 1
+                queue.append(moved)
+    return found
+
+
+def first_path(board, cols, distance):
+    if board not in distance:
+        return None
+    path = ""
+    while distance[board]:
+        letter, board = min(neighbours(board, cols), key=lambda move: distance[move[1]])
+        path += letter
+    return path
+
+
+def scrambled(rows, cols, moves, seed):
+    """A board some moves from the blank-first goal."""
+    chance = random.Random(seed)
+    board = before = tuple(range(rows * cols))
+    for _ in range(moves):
+        onward = [moved for _, moved in neighbours(board, cols) if moved != before]
+        before, board = board, chance.choice(onward)
+    return board
+
+
+def as_text(boards, cols):
+    def grid(board):
+        rows = (board[first : first + cols] for first in range(0, len(board), cols))
+        return "".join(" ".join(map(str, row)) + "\n" for row in rows)
+
+    return "\n".join(map(grid, boards))
+
+
+def solve(text, *flags, code=0):
+    return records("--game=tiles", *flags, stdin=text, code=code)
+
+
+def column(cases, field):
+    return [case.get(field) for case in cases]
+
+
+class Answers(unittest.TestCase):
+    def test_the_sample(self):
+        cases = records("--game=tiles", SOURCE / "plugins/tiles/levels/sample.txt")
+        self.assertEqual(column(cases, "cost"), [31, None, 7])
+        self.assertEqual(cases[1]["status"], "unsolvable")
+
+    def test_every_small_board_gets_the_first_shortest_path_or_is_unsolvable(self):
+        for (rows, cols), blank_first in zip([(2, 2), (2, 3), (3, 2), (4, 1)], [1, 0, 1, 0]):
+            cells = rows * cols
+            distance = distances(
+                tuple((cell + 1 - blank_first) % cells for cell in range(cells)), cols
+            )
+            boards = list(itertools.permutations(range(cells)))
+            flags = ["--set=search.ties=first", *[BLANK_FIRST] * blank_first]
+            with self.subTest(rows=rows, cols=cols):
+                self.assertEqual(
+                    column(solve(as_text(boards, cols), *flags), "moves"),
+                    [first_path(board, cols, distance) for board in boards],
+                )
+
+    def test_wrong_parity_is_unsolvable_at_once_with_a_hint(self):
+        board = "1 2 3 7 12 8 15 4 13 10 11 5 9 6 14 0\n"
+        refused = engine("--game=tiles", "--node-limit=1", stdin=board)
+        self.assertEqual(refused.out, "Case 1: unsolvable\n")
+        self.assertIn("tiles.goal=blank-first", refused.err)
+        (case,) = solve(board, BLANK_FIRST, "--node-limit=100", code=3)
+        self.assertEqual(case["status"], "limit")
+
+    def test_no_hint_where_neither_goal_fits(self):
+        self.assertEqual(engine("--game=tiles", stdin="2 1 3 4 5 6 7 8 0\n").err, "")
+
+    def test_an_illegal_move_is_explained(self):
+        (case,) = records("verify", "--game=tiles", "--moves=RD", stdin="1 2 0 3\n", code=1)
+        self.assertIn("bottom edge", case["reason"])
+
+    def test_every_way_of_searching_agrees_with_the_reference(self):
+        boards = [scrambled(4, 4, 36, seed) for seed in range(6)]
+        text = as_text(boards, 4)
+        printed = run(reference("tiles_ida"), stdin=text).out
+        expected = [int(line.split()[0]) for line in printed.splitlines()]
+        paths = set()
+        for flags in (
+            [],
+            [MANHATTAN, "--threads=3"],
+            ["--set=search.in_place=off", "--threads=3"],
+            ["--set=search.order=heuristic", "--threads=1"],
+        ):
+            cases = solve(
+                text, BLANK_FIRST, "--strategy=idastar", "--set=search.ties=first", *flags
+            )
+            self.assertEqual(column(cases, "cost"), expected, flags)
+            paths.add(tuple(column(cases, "moves")))
+        self.assertEqual(len(paths), 1)
+
+    def test_tables_change_no_answer_on_any_shape(self):
+        for rows, cols in [(2, 7), (5, 3), (5, 5), (8, 8)]:
+            text = as_text([scrambled(rows, cols, 32, seed) for seed in range(4)], cols)
+            self.assertEqual(
+                column(solve(text, BLANK_FIRST), "moves"),
+                column(solve(text, BLANK_FIRST, MANHATTAN), "moves"),
+            )
+
+    def test_an_easy_board_waits_for_no_table(self):
+        folder = scratch_folder()
+        solve(
+            as_text([scrambled(5, 5, 12, 0)], 5), BLANK_FIRST, f"--set=search.table_cache={folder}"
+        )
+        self.assertEqual(list(folder.iterdir()), [])
+
+    @without_sanitizer
+    def test_the_ranking_counts_every_board(self):
+        for text, states, depth in [(HARDEST_3X3, 181440, 31), ("1 2 3 4\n5 6 7 0\n", 20160, 36)]:
+            (case,) = records("explore", "--game=tiles", "--set=search.store=ranked", stdin=text)
+            self.assertEqual((case["states"], case["depth"]), (states, depth))
+
+    @needs_data
+    @without_sanitizer
+    def test_korfs_boards_have_their_published_lengths(self):
+        rows = [line.split("\t") for line in (DATA / "korf100.tsv").read_text().splitlines()[1:]]
+        cases = solve("\n".join(row[2] for row in rows), BLANK_FIRST, "--memory-limit=512M")
+        self.assertEqual(column(cases, "cost"), [int(row[1]) for row in rows])
+
+
+class Cache(unittest.TestCase):
+    def solve(self, folder):
+        done = engine(
+            "--game=tiles",
+            "--strategy=idastar",
+            f"--set=search.table_cache={folder}",
+            "--format=json",
+            stdin=HARDEST_3X3,
+        )
+        self.assertEqual(done.records[0]["cost"], 31)
+        return done
+
+    def test_a_second_run_reads_the_tables_and_searches_less(self):
+        folder = scratch_folder() / "made/on/demand"
+        first = self.solve(folder)
+        written = {path: path.stat().st_mtime_ns for path in folder.iterdir()}
+        second = self.solve(folder)
+        self.assertLess(second.records[0]["expanded"], first.records[0]["expanded"])
+        self.assertEqual(second.err, "")
+        self.assertEqual({path: path.stat().st_mtime_ns for path in written}, written)
+
+    def test_a_damaged_file_is_built_again(self):
+        def flipped(offset):
+            return lambda data: data[:offset] + bytes([data[offset] ^ 1]) + data[offset + 1 :]
+
+        folder = scratch_folder()
+        self.solve(folder)
+        path = max(folder.iterdir(), key=lambda each: each.stat().st_size)
+        whole = path.read_bytes()
+        for damage in (flipped(8), flipped(1000), lambda data: data[:-1], lambda data: data + b"!"):
+            path.write_bytes(damage(whole))
+            self.assertIn(f"{path} is damaged", self.solve(folder).err)
+            self.assertEqual(path.read_bytes(), whole)
+
+    def test_a_folder_that_cannot_be_made_is_only_a_warning(self):
+        self.assertIn("not kept", self.solve(scratch_file("") / "tables").err)
