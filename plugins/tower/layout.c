@@ -90,15 +90,28 @@ static int number_cells(const pz_level *level, tower_layout *layout)
 
 static slot_sources sources_of(const pz_level *level, const tower_layout *layout, int cell)
 {
-    slot_sources sources;
-    uint16_t stand_in = SOLVENT_SLOT; /* for a princess who is walled in, and is never asked */
+    uint32_t slots[MOVES], stand_in = 0;
     for (int move = 0; move < MOVES; move++) {
-        sources.slots[move] = layout->slot_of[cell + level->steps[move]];
-        stand_in = sources.slots[move] > stand_in ? sources.slots[move] : stand_in;
+        slots[move] = layout->slot_of[cell + level->steps[move]];
+        stand_in = slots[move] ? slots[move] : stand_in;
     }
+    slot_sources sources;
     for (int move = 0; move < MOVES; move++)
-        sources.slots[move] = sources.slots[move] ? sources.slots[move] : stand_in;
+        sources.offsets[move] =
+            (slots[move] ? slots[move] : stand_in) * (uint32_t)layout->slot_bytes;
     return sources;
+}
+
+static void choose_tracked(const pz_level *level, tower_layout *layout)
+{
+    for (element_set rest = elements_that_matter(level) & ~layout->guards; rest; rest &= rest - 1) {
+        int distance = level->distances[level->cell_of[lowest(rest)]];
+        if (distance != UNREACHED)
+            layout->colours[distance % 2].elements |= only(lowest(rest));
+    }
+    layout->tracked = layout->colours[0].elements | layout->colours[1].elements;
+    size_t bytes = number_subsets(&layout->subsets, layout->tracked) / CHAR_BIT;
+    layout->slot_bytes = bytes > LEAST_SLOT_BYTES ? bytes : LEAST_SLOT_BYTES;
 }
 
 static void assign_slots(const pz_level *level, tower_layout *layout, pz_host *host)
@@ -122,7 +135,6 @@ static void assign_slots(const pz_level *level, tower_layout *layout, pz_host *h
         cell_colour *colour = &layout->colours[level->distances[cell] % 2];
         colour->sources[layout->slot_of[cell] - colour->first_slot] =
             sources_of(level, layout, cell);
-        colour->elements |= element_on(level, cell) & elements_that_matter(level) & ~layout->guards;
     }
 }
 
@@ -132,11 +144,8 @@ bool tower_lay_out_sets(pz_level *level, pz_host *host)
     tower_layout *layout = level->layout = pz_alloc(host, 1, sizeof *layout);
     layout->avx2 = host->cpu & PZ_CPU_AVX2;
     find_guards(level, layout, host);
+    choose_tracked(level, layout);
     assign_slots(level, layout, host);
-
-    layout->tracked = layout->colours[0].elements | layout->colours[1].elements;
-    size_t bytes = number_subsets(&layout->subsets, layout->tracked) / CHAR_BIT;
-    layout->slot_bytes = bytes > BLOCK_BYTES ? bytes : BLOCK_BYTES;
     return __builtin_popcount(layout->tracked) <= MAX_TRACKED &&
            layout->slot_bytes * (size_t)layout->slots <= MAX_SET_BYTES;
 }

@@ -12,12 +12,13 @@
 /* The first slots hold the subsets that the hero can afford, and can afford with the guards. */
 enum { SOLVENT_SLOT, WINNING_SLOT, FIRST_CELL_SLOT };
 
-/* A slot is a whole number of these. */
-enum { BLOCK_BYTES = 32 };
+/* A slot is a whole number of pairs of blocks. */
+enum { BLOCK_BYTES = 32, LEAST_SLOT_BYTES = 2 * BLOCK_BYTES };
 
-/* The slots of the cells beside one cell. One of them stands in again for each wall. */
+/* The slots of the cells beside one cell, in bytes from the first slot. One of them stands in again
+ * for each wall. */
 typedef struct slot_sources {
-    uint16_t slots[MOVES];
+    uint32_t offsets[MOVES];
 } slot_sources;
 
 /* The cells of one colour, row by row. */

@@ -1,109 +1,106 @@
 /* Finding the roads between nodes, and their order. */
 #include "routes.h"
 
-/* One breadth-first wave runs out from each node. They travel together, as bits of a word. */
-typedef struct shore {
-    node_set awaited;  /* waves that have yet to reach this cell */
-    node_set arriving; /* waves that reach it in the present step */
-} shore;
-
-typedef struct crest {
-    int cell;
-    node_set waves;
-} crest;
-
-typedef struct flood {
-    shore *shores;
-    crest *crests, *next;
-    int count;
-} flood;
+/* One breadth-first wave runs out from each node. They travel together, as the bits of a word for
+ * each cell, and a few cells move at once. */
+enum { STRIDE = 4 };
+typedef node_set waves
+    __attribute__((vector_size(STRIDE * sizeof(node_set)), aligned(4), may_alias));
 
 static node_set targets_of(const pz_level *level)
 {
     return elements_that_matter(level) | only(level->routes->princess);
 }
 
-/* Moves come in order, so each cell learns the first move of its shortest walks back. */
-static int advance(const pz_level *level, flood *sea)
+/* A cell that a wave reaches from several sides takes the first in move order as its way back.
+ * Returns false once all waves have died out. */
+static bool advance(const pz_level *level, const node_set *crests, node_set *next)
 {
-    node_set(*toward)[MOVES] = level->routes->toward;
-    shore *shores = sea->shores;
-    const crest *end = sea->crests + sea->count;
-    crest *next = sea->next;
-    for (int move = 0; move < MOVES; move++) {
-        int step = level->steps[move];
-        for (const crest *from = sea->crests; from < end; from++) {
-            int cell = from->cell - step;
-            shore was = shores[cell];
-            node_set waves = from->waves & was.awaited;
-            shores[cell] = (shore){ was.awaited ^ waves, was.arriving | waves };
-            toward[cell][move] |= waves;
-            next->cell = cell;
-            next += (waves != 0) & (was.arriving == 0);
-        }
+    const int width = level->width, end = level->cells - width;
+    node_set *cut_off = level->routes->cut_off;
+    node_set *high_bit = level->routes->high_bit, *low_bit = level->routes->low_bit;
+    waves any = { 0 };
+    for (int cell = width; cell < end; cell += STRIDE) {
+        waves up = *(const waves *)&crests[cell - width], left = *(const waves *)&crests[cell - 1];
+        waves down = *(const waves *)&crests[cell + width],
+              right = *(const waves *)&crests[cell + 1];
+        waves fresh = (up | left | down | right) & *(waves *)&cut_off[cell];
+        *(waves *)&cut_off[cell] ^= fresh;
+        *(waves *)&high_bit[cell] |= fresh & ~(up | left);
+        *(waves *)&low_bit[cell] |= fresh & ~up & (left | ~down);
+        *(waves *)&next[cell] = fresh;
+        any |= fresh;
     }
-    return (int)(next - sea->next);
+    return any[0] | any[1] | any[2] | any[3];
 }
 
-static void note_arrivals(junction *roads, node_set waves, int length)
+static void note_arrivals(junction *roads, node_set arrivals, int length)
 {
-    roads->neighbours |= waves;
-    for (; waves; waves &= waves - 1)
-        roads->length.to[lowest(waves)] = (int16_t)length;
+    roads->neighbours |= arrivals;
+    for (; arrivals; arrivals &= arrivals - 1)
+        roads->length.to[lowest(arrivals)] = (int16_t)length;
 }
 
 /* A wave ends on a node, but runs on over the start, which is floor. */
-static void land(const pz_level *level, flood *sea, int arrivals, int length)
+static void land(const pz_level *level, node_set *crests, int length)
 {
     tower_routes *routes = level->routes;
     for (node_set rest = targets_of(level); rest; rest &= rest - 1) {
-        shore *at = &sea->shores[routes->cell_of[lowest(rest)]];
-        note_arrivals(&routes->from[lowest(rest)], at->arriving, length);
-        at->arriving = 0;
+        node_set *arrivals = &crests[routes->cell_of[lowest(rest)]];
+        note_arrivals(&routes->from[lowest(rest)], *arrivals, length);
+        *arrivals = 0;
     }
-    note_arrivals(&routes->from[routes->start], sea->shores[level->hero].arriving, length);
-
-    int count = 0;
-    for (int index = 0; index < arrivals; index++) {
-        int cell = sea->next[index].cell;
-        node_set waves = sea->shores[cell].arriving;
-        sea->shores[cell].arriving = 0;
-        sea->crests[count] = (crest){ cell, waves };
-        count += waves != 0;
-    }
-    sea->count = count;
+    note_arrivals(&routes->from[routes->start], crests[level->hero], length);
 }
 
 static void measure_roads(const pz_level *level, pz_host *host)
 {
-    size_t cells = (size_t)level->cells;
-    flood sea = { .shores = pz_alloc(host, cells, sizeof(shore)),
-                  .crests = pz_alloc(host, 2 * cells, sizeof(crest)) };
-    sea.next = sea.crests + cells;
-    for (size_t cell = 0; cell < cells; cell++)
-        sea.shores[cell].awaited = level->board[cell] == WALL ? 0 : ~(node_set)0;
+    tower_routes *routes = level->routes;
+    size_t cells = (size_t)level->cells + STRIDE;
+    routes->cut_off = pz_alloc(host, 3 * cells, sizeof(node_set));
+    routes->high_bit = routes->cut_off + cells;
+    routes->low_bit = routes->high_bit + cells;
+    for (int cell = 0; cell < level->cells; cell++)
+        routes->cut_off[cell] = level->board[cell] == WALL ? 0 : ~(node_set)0;
+
+    node_set *both = pz_alloc(host, 2 * cells, sizeof(node_set));
+    node_set *crests[2] = { both, both + cells };
     for (node_set rest = targets_of(level); rest; rest &= rest - 1) {
-        crest source = { level->routes->cell_of[lowest(rest)], only(lowest(rest)) };
-        sea.shores[source.cell].awaited ^= source.waves;
-        sea.crests[sea.count++] = source;
+        int cell = routes->cell_of[lowest(rest)];
+        crests[0][cell] = only(lowest(rest));
+        routes->cut_off[cell] ^= only(lowest(rest));
     }
-    for (int length = 1; sea.count > 0; length++)
-        land(level, &sea, advance(level, &sea), length);
-    pz_release(host, sea.shores);
-    pz_release(host, sea.crests);
+    for (int length = 1; advance(level, crests[(length - 1) % 2], crests[length % 2]); length++)
+        land(level, crests[length % 2], length);
+    pz_release(host, both);
+}
+
+static pz_move first_move(const tower_routes *routes, int cell, int node)
+{
+    return (routes->high_bit[cell] >> node & 1) << 1 | (routes->low_bit[cell] >> node & 1);
+}
+
+/* Of `nodes`, those whose road from `cell` starts with the earliest move. */
+static node_set earliest(const tower_routes *routes, int cell, node_set nodes)
+{
+    node_set sooner = nodes & ~routes->high_bit[cell];
+    nodes = sooner ? sooner : nodes;
+    sooner = nodes & ~routes->low_bit[cell];
+    return sooner ? sooner : nodes;
 }
 
 /* Roads that share their first moves are followed together, until they part. */
 static void order_roads(const pz_level *level, int cell, node_set nodes, junction *roads)
 {
     while (nodes & (nodes - 1)) {
-        const node_set *toward = level->routes->toward[cell];
-        int move = 0;
-        for (; nodes & ~toward[move]; move++) {
-            order_roads(level, cell + level->steps[move], nodes & toward[move], roads);
-            nodes &= ~toward[move];
+        node_set first = earliest(level->routes, cell, nodes);
+        int next = cell + level->steps[first_move(level->routes, cell, lowest(first))];
+        if (first == nodes) {
+            cell = next;
+        } else {
+            order_roads(level, next, first, roads);
+            nodes ^= first;
         }
-        cell += level->steps[move];
     }
     if (nodes)
         roads->order[roads->count++] = (uint8_t)lowest(nodes);
@@ -142,10 +139,8 @@ static node_lengths no_ways(void)
 bool tower_find_routes(pz_level *level, pz_host *host)
 {
     int count = level->plan.count, nodes = count + 2;
-    node_set(*toward)[MOVES] = pz_alloc(host, (size_t)level->cells, sizeof *toward);
     tower_routes *routes = pz_alloc(host, 1, sizeof *routes + (size_t)nodes * sizeof(junction));
     *routes = (tower_routes){ .princess = count, .start = count + 1, .nodes = nodes };
-    routes->toward = toward;
     memcpy(routes->cell_of, level->cell_of, sizeof level->cell_of);
     routes->cell_of[routes->princess] = level->princess;
     routes->cell_of[routes->start] = level->hero;
@@ -165,8 +160,7 @@ bool tower_find_routes(pz_level *level, pz_host *host)
 void tower_survey_cell(const pz_level *level, int cell, junction *roads)
 {
     *roads = (junction){ .length = no_ways() };
-    for (int move = 0; move < MOVES; move++)
-        roads->neighbours |= level->routes->toward[cell][move];
+    roads->neighbours = targets_of(level) & ~level->routes->cut_off[cell];
     roads->passed_through = roads->neighbours;
     order_roads(level, cell, roads->neighbours, roads);
     for (int index = 0; index < roads->count; index++) {
@@ -180,9 +174,7 @@ size_t tower_follow_road(const pz_level *level, int cell, int node, pz_move *mov
     const tower_routes *routes = level->routes;
     size_t length = 0;
     for (; cell != routes->cell_of[node]; length++) {
-        pz_move move = 0;
-        for (pz_move other = 1; other < MOVES; other++)
-            move += other * (routes->toward[cell][other] >> node & 1);
+        pz_move move = first_move(routes, cell, node);
         if (length < capacity)
             moves[length] = move;
         cell += level->steps[move];
@@ -212,15 +204,20 @@ static void shorten(node_lengths *restrict best, const node_lengths *restrict ro
  */
 node_lengths tower_lengths_to(const tower_routes *routes, int target, node_set open)
 {
-    node_lengths best = routes->from[target].length, before;
-    best.to[target] = 0;
+    node_lengths best = routes->from[target].length, offered = no_ways();
+    best.to[target] = offered.to[target] = 0;
     open &= only(routes->start) - 1;
-    do {
-        before = best;
-        for (node_set rest = open; rest; rest &= rest - 1)
-            if (before.to[lowest(rest)] < NO_WAY)
-                shorten(&best, &routes->from[lowest(rest)].length, before.to[lowest(rest)]);
-    } while (memcmp(&before, &best, sizeof best) != 0);
+    for (bool changed = true; changed;) {
+        changed = false;
+        const node_lengths before = best;
+        for (node_set rest = open; rest; rest &= rest - 1) {
+            int node = lowest(rest);
+            if (before.to[node] == offered.to[node])
+                continue;
+            shorten(&best, &routes->from[node].length, offered.to[node] = before.to[node]);
+            changed = true;
+        }
+    }
 
     const junction *first = &routes->from[routes->start];
     for (node_set rest = first->neighbours & (open | only(target)); rest; rest &= rest - 1) {

@@ -30,8 +30,9 @@ typedef struct junction {
 typedef struct tower_routes {
     int princess, start, nodes;
     int cell_of[MAX_NODES];
-    /* For each cell and move, the nodes whose road from that cell starts with that move. */
-    node_set (*toward)[MOVES];
+    /* For each cell: the nodes that it has no road to, and the two bits of the first move of each
+     * road that it has. */
+    node_set *cut_off, *high_bit, *low_bit;
     junction from[];
 } tower_routes;
 

@@ -38,27 +38,48 @@ static void mark_goals(const pz_level *level, state_set *set)
            set->words + slot_start(layout, WINNING_SLOT), layout->slot_bytes);
 }
 
-/* Marks each subset of the tracked elements that the hero can afford on top of `paid`. */
-static void mark_affordable(const pz_level *level, element_set paid, uint64_t *words)
+/* The elements whose subsets share a word, and what each of those subsets is worth. */
+typedef struct word_elements {
+    element_set elements;
+    int subsets;
+    purse worths[WORD_BITS], least, most;
+} word_elements;
+
+static void weigh_word(word_elements *word, const pz_level *level)
 {
-    element_set across_words = level->layout->tracked;
+    element_set rest = level->layout->tracked, subset = 0;
     for (int bit = 0; bit < BITS_WITHIN_WORD; bit++)
-        across_words &= across_words - 1;
-    element_set within_word = level->layout->tracked ^ across_words, subset = 0;
-
-    purse by_bit[WORD_BITS];
-    int bits = 0;
+        rest &= rest - 1;
+    word->elements = level->layout->tracked ^ rest;
+    word->least = worth(&level->ledger, word->elements & level->obstacles);
+    word->most = worth(&level->ledger, word->elements & level->pickups);
+    word->subsets = 0;
     do
-        by_bit[bits++] = worth(&level->ledger, subset);
-    while ((subset = next_subset(subset, within_word)));
+        word->worths[word->subsets++] = worth(&level->ledger, subset);
+    while ((subset = next_subset(subset, word->elements)));
+}
 
-    do {
-        purse held = purse_after(&level->ledger, paid | subset);
-        uint64_t word = 0;
-        for (int bit = bits; bit-- > 0;)
-            word = word << 1 | is_solvent(&level->ledger, held + by_bit[bit]);
-        *words++ = word;
-    } while ((subset = next_subset(subset, across_words)));
+static uint64_t affordable_bits(const tower_ledger *ledger, const word_elements *word, purse held)
+{
+    if (!is_solvent(ledger, held + word->most))
+        return 0;
+    if (is_solvent(ledger, held + word->least))
+        return UINT64_MAX >> (WORD_BITS - word->subsets);
+    uint64_t bits = 0;
+    for (int bit = word->subsets; bit-- > 0;)
+        bits = bits << 1 | is_solvent(ledger, held + word->worths[bit]);
+    return bits;
+}
+
+/* Marks each subset of the tracked elements that the hero can afford on top of `paid`. */
+static void mark_affordable(const pz_level *level, const word_elements *word, element_set paid,
+                            uint64_t *words)
+{
+    const tower_ledger *ledger = &level->ledger;
+    element_set subset = 0;
+    do
+        *words++ = affordable_bits(ledger, word, purse_after(ledger, paid | subset));
+    while ((subset = next_subset(subset, level->layout->tracked ^ word->elements)));
 }
 
 static void begin(const pz_level *level, const void *start, pz_cost cost, void *memory,
@@ -68,8 +89,10 @@ static void begin(const pz_level *level, const void *start, pz_cost cost, void *
     const tower_layout *layout = level->layout;
     state_set *set = memory;
     set->guards_gone = ((const tower_state *)start)->gone & layout->guards;
-    mark_affordable(level, set->guards_gone, set->words + slot_start(layout, SOLVENT_SLOT));
-    mark_affordable(level, layout->guards, set->words + slot_start(layout, WINNING_SLOT));
+    word_elements word;
+    weigh_word(&word, level);
+    mark_affordable(level, &word, set->guards_gone, set->words + slot_start(layout, SOLVENT_SLOT));
+    mark_affordable(level, &word, layout->guards, set->words + slot_start(layout, WINNING_SLOT));
     mark_goals(level, set);
 }
 
@@ -95,20 +118,24 @@ KERNEL void forget_element(uint64_t *words, const uint64_t *solvent, size_t coun
     }
 }
 
-/* Even slots lie further on than odd ones, so they are written from the last to the first. */
-KERNEL void gather(block *blocks, size_t slot_blocks, const cell_colour *colour, bool even)
+KERNEL void gather_slot(char *to, const char *slots, slot_sources from, size_t bytes)
 {
-    const int count = colour->count, first_slot = colour->first_slot;
-    const slot_sources *sources = colour->sources;
-    for (int turn = 0; turn < count; turn++) {
-        int index = even ? count - 1 - turn : turn;
-        const uint16_t *from = sources[index].slots;
-        const block *up = blocks + from[0] * slot_blocks, *left = blocks + from[1] * slot_blocks;
-        const block *down = blocks + from[2] * slot_blocks, *right = blocks + from[3] * slot_blocks;
-        block *to = blocks + (size_t)(first_slot + index) * slot_blocks;
-        for (size_t at = 0; at < slot_blocks; at++)
-            to[at] = up[at] | left[at] | down[at] | right[at];
-    }
+    for (const char *end = slots + bytes; slots < end;)
+#pragma GCC unroll 2
+        for (int half = 0; half < 2; half++, slots += BLOCK_BYTES, to += BLOCK_BYTES)
+            *(block *)to = *(const block *)(slots + from.offsets[0]) |
+                           *(const block *)(slots + from.offsets[1]) |
+                           *(const block *)(slots + from.offsets[2]) |
+                           *(const block *)(slots + from.offsets[3]);
+}
+
+/* Even slots lie further on than odd ones, so they are written from the last to the first. */
+KERNEL void gather(char *slots, size_t bytes, cell_colour colour, bool even)
+{
+    char *first = slots + (size_t)colour.first_slot * bytes;
+    const int turn = even ? -1 : 1, end = even ? -1 : colour.count;
+    for (int index = even ? colour.count - 1 : 0; index != end; index += turn)
+        gather_slot(first + (size_t)index * bytes, slots, colour.sources[index], bytes);
 }
 
 KERNEL uint64_t count_states(const tower_layout *layout, const state_set *set)
@@ -132,7 +159,7 @@ KERNEL bool step_back(const pz_level *level, state_set *set)
                        number_of(&layout->subsets, only(lowest(rest))));
     }
     bool even = ++set->steps % 2 == 0;
-    gather((block *)set->words, layout->slot_bytes / BLOCK_BYTES, &layout->colours[!even], even);
+    gather((char *)set->words, layout->slot_bytes, layout->colours[!even], even);
     if (even)
         mark_goals(level, set);
 

@@ -29,6 +29,7 @@ typedef struct planner {
     element_set stops, gifts;
     element_set gated;               /* pickups that lie behind an obstacle */
     element_set gates[MAX_ELEMENTS]; /* the obstacles that each lies behind */
+    element_set alike[MAX_ELEMENTS]; /* the pickups that lie behind just the same ones */
     node_lengths to[MAX_ELEMENTS];   /* the walks to each stop */
     node_lengths last_walks[MAX_TOLLS];
     size_t offsets[MAX_ELEMENTS]; /* from a row to the length at a stop, once that is fetched too */
@@ -50,12 +51,16 @@ static void find_gates(planner *plan)
         for (; behind; behind &= behind - 1)
             plan->gates[lowest(behind)] |= gate;
     }
+    for (element_set rest = plan->gated; rest; rest &= rest - 1)
+        for (element_set others = plan->gated; others; others &= others - 1)
+            if (plan->gates[lowest(others)] == plan->gates[lowest(rest)])
+                plan->alike[lowest(rest)] |= only(lowest(others));
 }
 
 static element_set gates_of(const planner *plan, element_set pickups)
 {
     element_set gates = 0;
-    for (pickups &= plan->gated; pickups; pickups &= pickups - 1)
+    for (pickups &= plan->gated; pickups; pickups &= ~plan->alike[lowest(pickups)])
         gates |= plan->gates[lowest(pickups)];
     return gates;
 }
@@ -147,47 +152,48 @@ static inline void offer(lanes *best, const node_lengths *walks, int16_t beyond,
 }
 
 /* The stops that can be fetched next, with `gone` picked up and paid for. */
-static element_set next_stops(const planner *plan, element_set gone)
+static inline element_set next_stops(const planner *plan, element_set gone)
 {
     element_set stops = plan->stops & ~gone;
-    for (element_set rest = stops & plan->gated; rest; rest &= rest - 1)
-        if (!can_afford(&plan->level->ledger, gone | plan->gates[lowest(rest)]))
-            stops ^= only(lowest(rest));
+    for (element_set rest = stops & plan->gated; rest; rest &= ~plan->alike[lowest(rest)]) {
+        element_set unpaid = plan->gates[lowest(rest)] & ~gone;
+        if (unpaid && !can_afford(&plan->level->ledger, gone | unpaid))
+            stops &= ~plan->alike[lowest(rest)];
+    }
     return stops;
 }
 
 static inline __attribute__((always_inline)) void fill_row(const planner *plan, element_set fetched,
                                                            int16_t *row, const int vectors)
 {
+    const tower_ledger *ledger = &plan->level->ledger;
+    element_set gates = gates_of(plan, fetched), gone = fetched | plan->gifts | gates;
+    if (gates && !can_afford(ledger, gone))
+        return; /* no tour and no state leads here */
+
     lanes best[MAX_VECTORS];
 #pragma GCC unroll MAX_VECTORS
     for (int index = 0; index < vectors; index++)
         best[index] = (lanes){ 0 } + NO_WAY;
-
-    element_set gone = fetched | plan->gifts | gates_of(plan, fetched);
     for (int index = 0; index < plan->tolls->count; index++)
-        if (can_afford(&plan->level->ledger, gone | plan->tolls->of[index].paid))
+        if (can_afford(ledger, gone | plan->tolls->of[index].paid))
             offer(best, &plan->last_walks[index], 0, vectors);
     for (element_set rest = next_stops(plan, gone); rest; rest &= rest - 1)
         offer(best, &plan->to[lowest(rest)], row[plan->offsets[lowest(rest)]], vectors);
-
 #pragma GCC unroll MAX_VECTORS
     for (int index = 0; index < vectors; index++)
         ((lanes *)row)[index] = best[index];
 }
 
 /* A row needs those of larger subsets, which have larger numbers. */
-static void fill_table(const tower_tour *tour, const planner *plan, size_t rows, pz_host *host)
+static inline __attribute__((always_inline)) void
+fill_table(const planner *plan, int16_t *table, size_t rows, pz_host *host, const int vectors)
 {
-    for (element_set fetched = plan->stops; rows-- > 0;
-         fetched = previous_subset(fetched, plan->stops)) {
-        int16_t *row = tour->table + rows * (size_t)tour->row_length;
-        if (tour->row_length == MAX_NODES)
-            fill_row(plan, fetched, row, MAX_VECTORS);
-        else
-            fill_row(plan, fetched, row, MAX_VECTORS / 2);
-        if ((rows + 1) % ROWS_BETWEEN_POLLS == 0)
+    for (element_set fetched = plan->stops; rows > 0; rows--) {
+        if (rows % ROWS_BETWEEN_POLLS == 0)
             pz_poll(host);
+        fill_row(plan, fetched, table + (rows - 1) * (size_t)vectors * LANES, vectors);
+        fetched = previous_subset(fetched, plan->stops);
     }
 }
 
@@ -205,7 +211,10 @@ bool tower_plan_tours(pz_level *level, pz_host *host)
     for (int stop = 0; stop < level->plan.count; stop++)
         plan.offsets[stop] = place_of(tour, only(stop), stop);
     tour->table = pz_alloc(host, rows * (size_t)tour->row_length, sizeof *tour->table);
-    fill_table(tour, &plan, rows, host);
+    if (tour->row_length == MAX_NODES)
+        fill_table(&plan, tour->table, rows, host, MAX_VECTORS);
+    else
+        fill_table(&plan, tour->table, rows, host, MAX_VECTORS / 2);
     return true;
 }
 

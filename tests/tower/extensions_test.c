@@ -55,12 +55,20 @@ static void write_level(char *text, pz_random *random)
                         kinds[pz_random_below(random, sizeof kinds / sizeof *kinds)]);
 }
 
+/* Unlike ck_assert, this costs nothing while it holds. */
+static void insist(const survey *all, const void *state, bool holds, const char *claim)
+{
+    if (!holds)
+        ck_abort_msg("%s fails at state %llx of\n%s", claim,
+                     (unsigned long long)*(const uint64_t *)state, all->text);
+}
+
 static int enter(survey *all, const void *state)
 {
     const pz_ranking *ranking = pz_space_extension(&all->core, PZ_EXT_RANKING);
     uint64_t rank;
     ranking->rank(all->core.level, state, 1, &rank);
-    ck_assert(rank < ranking->size(all->core.level) && rank < MAX_RANKS);
+    insist(all, state, rank < ranking->size(all->core.level) && rank < MAX_RANKS, "the rank");
     if (!all->index_of[rank]) {
         memcpy(&all->entries[all->count].state, state, sizeof(uint64_t));
         all->index_of[rank] = ++all->count;
@@ -125,14 +133,6 @@ static void for_each_level(const char *settings, void (*check)(survey *all, pz_r
     free(all);
 }
 
-/* Unlike ck_assert, this costs nothing while it holds. */
-static void insist(const survey *all, const struct entry *at, bool holds, const char *claim)
-{
-    if (!holds)
-        ck_abort_msg("%s fails at state %llx of\n%s", claim, (unsigned long long)at->state,
-                     all->text);
-}
-
 static void check_estimates(survey *all, pz_random *random)
 {
     (void)random;
@@ -145,9 +145,10 @@ static void check_estimates(survey *all, pz_random *random)
             continue;
         uint64_t coarse = 0;
         macro.macro->project(macro.level, &at->state, &coarse, NULL);
-        insist(all, at, by_steps->estimate(macro.level, &at->state, NULL) <= (pz_cost)at->left,
+        insist(all, &at->state,
+               by_steps->estimate(macro.level, &at->state, NULL) <= (pz_cost)at->left,
                "the distance");
-        insist(all, at, by_tours->estimate(macro.level, &coarse, NULL) <= (pz_cost)at->left,
+        insist(all, &at->state, by_tours->estimate(macro.level, &coarse, NULL) <= (pz_cost)at->left,
                "the tour bound");
     }
 }
@@ -172,7 +173,7 @@ static void check_dominance(survey *all, pz_random *random)
         for (const struct entry *at = all->entries; at < all->entries + all->count; at++)
             if (dominance->group(level, &at->state) == dominance->group(level, &worse->state) &&
                 dominance->dominates(level, &at->state, &worse->state))
-                insist(all, at, at->left <= worse->left, "dominance");
+                insist(all, &at->state, at->left <= worse->left, "dominance");
     }
 }
 
@@ -184,13 +185,13 @@ END_TEST
 
 static void check_first_path(const survey *all, const struct entry *start, const pz_path *path)
 {
-    insist(all, start, path->length == (size_t)start->left, "the length");
+    insist(all, &start->state, path->length == (size_t)start->left, "the length");
     const struct entry *at = start;
     for (size_t step = 0; step < path->length; step++) {
         int first = 0;
         while (left_after(all, at, first) != at->left - 1)
             first++;
-        insist(all, start, path->moves[step] == (pz_move)first, "the order");
+        insist(all, &start->state, path->moves[step] == (pz_move)first, "the order");
         at = &all->entries[at->next[first]];
     }
 }
@@ -204,8 +205,8 @@ static void check_solutions(survey *all, pz_random *random)
         pz_result result;
         pz_solve(&request, &result);
         bool solvable = start->left != NONE;
-        insist(all, start, result.status == (solvable ? PZ_STATUS_SOLVED : PZ_STATUS_UNSOLVABLE),
-               "the status");
+        insist(all, &start->state,
+               result.status == (solvable ? PZ_STATUS_SOLVED : PZ_STATUS_UNSOLVABLE), "the status");
         if (solvable)
             check_first_path(all, start, &result.path);
         pz_result_free(&result);

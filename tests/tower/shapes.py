@@ -93,13 +93,39 @@ def vault(rng, side, count):
     return tower_text(rng, grid, 1, placed)
 
 
+def with_guard(rng, grid, count, doorways, strongest):
+    """Monsters, on `doorways` or anywhere, share the herbs with a guard who wants nearly all."""
+    grid[0][:3], grid[1][:3] = "*#.", "##."
+    hero, *cells = rng.sample(floor_cells(grid), min(len(floor_cells(grid)), count - len(doorways)))
+    grid[hero[0]][hero[1]] = "@"
+    lairs = doorways or cells[: rng.randint(1, 1 + len(cells) // 2)]
+    herbs = {cell: rng.randint(1, 20) for cell in cells if cell not in lairs}
+    placed = [(cell, f"Herb {herb}") for cell, herb in herbs.items()]
+    placed += [(cell, f"Monster {rng.randint(1, strongest)}") for cell in lairs]
+    guard = max(1, sum(herbs.values()) - rng.randint(0, 2 * strongest))
+    return tower_text(rng, grid, 5, [*placed, ((0, 1), f"Monster {guard}")])
+
+
+def thicket(rng, side, count):
+    """Many weak monsters, each of which can be walked around."""
+    return with_guard(rng, scatter(rng, side, side, rng.uniform(0, 0.3), "#"), count, [], 5)
+
+
+def halves(rng, side, count):
+    """A wall with three guarded doorways, and herbs on both sides."""
+    grid = scatter(rng, side, side, 0.05, "#")
+    grid[side // 2] = ["#"] * side
+    doorways = [(side // 2, c) for c in rng.sample(range(side), 3)]
+    return with_guard(rng, grid, max(count, 5), doorways, 2 * count)
+
+
 def strip(rng, side, count):
     """One or two rows, so that nearly every step is onto an element."""
     grid = scatter(rng, rng.randint(1, 2), count + rng.randint(2, side), 0, "#")
     return furnish(rng, grid, count, [], share=0.3)
 
 
-SHAPES = [field, rooms, warren, keep, vault, strip]
+SHAPES = [field, rooms, warren, keep, vault, thicket, halves, strip]
 
 
 def mixed(cases, side, count, seed, shapes=SHAPES):
