@@ -5,8 +5,9 @@
  *                   pz_player_play(&player, seed, 1, &moves, &cost);
  *     pz_player_free(&player);
  *
- * The moves of a game include its rolls, so a pz_walker replays them like any other path. A function
- * that returns false has set the case's error, to PZ_EXIT_LIMIT if the budget stopped it. */
+ * The moves of a game include its rolls, so a pz_walker replays them like any other path. A
+ * function that returns false has set the case's error, to PZ_EXIT_LIMIT if the budget stopped it.
+ */
 #ifndef PZ_CHANCE_PLAYER_H
 #define PZ_CHANCE_PLAYER_H
 

@@ -21,8 +21,9 @@ static bool reserve_nodes(pz_turn *turn, size_t more)
     size_t needed = turn->node_count + more;
     if (needed <= turn->node_capacity)
         return true;
-    if (needed > UINT32_MAX || !pz_budget_reserve(puzzle->budget, &turn->nodes,
-                                                  &turn->node_capacity, needed, sizeof *turn->nodes))
+    if (needed > UINT32_MAX ||
+        !pz_budget_reserve(puzzle->budget, &turn->nodes, &turn->node_capacity, needed,
+                           sizeof *turn->nodes))
         return pz_case_out_of_memory(puzzle);
     return pz_budget_poll(puzzle->budget) || pz_budget_explain(puzzle->budget, &puzzle->error);
 }

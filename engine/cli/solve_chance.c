@@ -146,8 +146,9 @@ static bool play_contest(pz_session *session, pz_case *puzzle, pz_source *judge)
     const pz_settings *settings = &session->settings;
     pz_space space = pz_space_core(puzzle);
     contest match = { 0 };
-    bool won = pz_player_init(&match.player, &space, settings->search.strategy, &settings->chance) &&
-               pz_player_converse(&match.player, (uint64_t)settings->engine.seed, judge, say, &match);
+    bool won =
+        pz_player_init(&match.player, &space, settings->search.strategy, &settings->chance) &&
+        pz_player_converse(&match.player, (uint64_t)settings->engine.seed, judge, say, &match);
     if (settings->engine.stats) {
         pz_result result = { .strategy = match.player.strategy_name,
                              .statistics = match.player.statistics };

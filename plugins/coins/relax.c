@@ -112,7 +112,8 @@ INLINE void relax(float *values, int cell, const exits *ways, float cap)
     const float sides = 2 * DIRECTIONS; /* of a coin and a die together */
     const lanes ceiling = cap + (lanes){ 0 };
 
-    /* Vectors of even parity first. They depend only on odd ones, so the processor overlaps them. */
+    /* Vectors of even parity first. They depend only on odd ones, so the processor overlaps them.
+     */
     static const uint8_t order[VECTORS] = { 0,  3,  5,  6,  9,  10, 12, 15, 17, 18, 20,
                                             23, 24, 27, 29, 30, 1,  2,  4,  7,  8,  11,
                                             13, 14, 16, 19, 21, 22, 25, 26, 28, 31 };

@@ -49,10 +49,10 @@ typedef struct pz_chance {
     double (*estimate)(const pz_level *level, const void *state, const void *notebook);
 
     /* For an estimate that needs working out; give both or neither. Each game gets a notebook of
-     * zeros, aligned to 64 bytes. Before the engine asks for estimates it calls `study` on the state
-     * that it is about to look ahead from, so `estimate` need only be good near that one. `effort`
-     * runs from PZ_FULL_EFFORT down to 0, which asks for as little work as will still win. The same
-     * calls must lead to the same notebook. [set-up] */
+     * zeros, aligned to 64 bytes. Before the engine asks for estimates it calls `study` on the
+     * state that it is about to look ahead from, so `estimate` need only be good near that one.
+     * `effort` runs from PZ_FULL_EFFORT down to 0, which asks for as little work as will still win.
+     * The same calls must lead to the same notebook. [set-up] */
     size_t (*notebook_size)(const pz_level *level);
     void (*study)(const pz_level *level, const void *state, void *notebook, int effort,
                   pz_host *host);

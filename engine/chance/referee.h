@@ -1,0 +1,43 @@
+/* The judge's side of a game's protocol: one game against someone's program. */
+#ifndef PZ_CHANCE_REFEREE_H
+#define PZ_CHANCE_REFEREE_H
+
+#include "chance/dice.h"
+#include "support/file.h"
+
+typedef enum pz_verdict {
+    PZ_VERDICT_ACCEPTED,
+    PZ_VERDICT_WRONG_WORD,
+    PZ_VERDICT_OUT_OF_TIME,
+    PZ_VERDICT_ENDLESS_OUTPUT,
+    PZ_VERDICT_EARLY_EXIT,
+    PZ_VERDICT_TOO_MANY_QUERIES,
+    PZ_VERDICT_EXTRA_OUTPUT, /* after the game was won */
+    PZ_VERDICT_BAD_EXIT      /* likewise */
+} pz_verdict;
+
+typedef struct pz_referee {
+    char *const *player; /* its command line; ends with NULL */
+    double seconds;      /* for one game; 0 is no limit */
+    uint64_t max_queries;
+    /* Optional. Gets the judge's lines after "< " and the player's after "> ". */
+    pz_draft *transcript;
+} pz_referee;
+
+/* A query is a turn. */
+typedef struct pz_ruling {
+    pz_verdict verdict;
+    uint64_t query; /* the last that was begun, from 1 */
+    pz_cost cost;
+    char reason[320]; /* empty if the game was accepted; may quote any bytes of the player's */
+} pz_ruling;
+
+/* Plays the prepared level of a game that has a protocol. False, with the case's error set, if the
+ * judge itself failed or was interrupted; a player's fault is a ruling. */
+bool pz_referee_game(const pz_referee *referee, pz_case *puzzle, pz_random *dice,
+                     pz_ruling *ruling);
+
+/* As JSON spells it: "wrong_word". */
+const char *pz_verdict_name(pz_verdict verdict);
+
+#endif
