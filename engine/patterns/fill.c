@@ -1,23 +1,22 @@
-/* There is no queue: each layer scans the table for the entries at its depth. That takes no memory,
+/* There is no queue: each layer scans the tables for the entries at its depth. That takes no memory,
  * meets the entries in order, and splits into chunks that any thread, or any later case, can do. */
 #include "patterns/fill.h"
 
 #include <endian.h>
-#include <inttypes.h>
 
 enum stage { CLEARING, SEARCHING, CAPPING, PACKING, DONE };
 
 enum { FARTHEST = PZ_UNREACHABLE - 1, CHUNK = 1 << 15, BATCH = 256, CHUNKS_WORTH_SHARING = 8 };
 
-/* One sweep over one table. Threads write different bytes, or the same value. */
+/* One sweep over the tables. Threads write different bytes, or the same value. */
 typedef struct sweep {
     pz_filling *progress;
     const pz_abstraction *abstraction;
-    const pz_atlas *atlas;
-    pz_pattern pattern;
-    uint8_t *table;
+    const pz_layout *layout;
+    uint8_t *const *tables;
     pz_budget *budget;
-    uint64_t chunks;
+    size_t max_neighbours;
+    uint64_t first_chunk[PZ_MAX_LOOKUPS + 1]; /* of each pattern */
     atomic_bool out_of_range;
 } sweep;
 
@@ -37,16 +36,17 @@ static uint64_t match_line(const uint8_t *line, unsigned depth)
     return matches;
 }
 
-static void reach_neighbours(sweep *work, const uint64_t *entries, size_t count, uint64_t *reached)
+static void reach_neighbours(sweep *work, size_t pattern, const uint64_t *entries, size_t count,
+                             uint64_t *reached)
 {
     pz_filling *progress = work->progress;
-    uint8_t *table = work->table, distance = (uint8_t)(progress->depth + 1);
-    const uint64_t size = work->pattern.entries;
-    size_t total =
-        work->abstraction->neighbours(work->atlas, progress->pattern, entries, count, reached);
+    uint8_t *table = work->tables[pattern], distance = (uint8_t)(progress->depth + 1);
+    const uint64_t size = work->layout->patterns[pattern].entries;
+    size_t total = work->abstraction->neighbours(work->layout->atlas, pattern, entries, count, reached);
 
     /* Sifting first keeps the loop free of branches, and writes to no line without need. */
     size_t fresh = 0;
+#pragma GCC unroll 4
     for (size_t index = 0; index < total; index++) {
         uint64_t entry = reached[index];
         if (entry >= size) {
@@ -58,20 +58,20 @@ static void reach_neighbours(sweep *work, const uint64_t *entries, size_t count,
     }
     for (size_t index = 0; index < fresh; index++)
         __atomic_store_n(&table[reached[index]], distance, __ATOMIC_RELAXED);
-    if (fresh && !progress->found_any)
-        progress->found_any = true;
+    if (fresh && !(progress->growing >> pattern & 1))
+        progress->growing |= UINT64_C(1) << pattern;
 }
 
-static void search_chunk(sweep *work, uint64_t first, uint64_t end, uint64_t *reached)
+static void search_chunk(sweep *work, size_t pattern, uint64_t first, uint64_t end, uint64_t *reached)
 {
     uint64_t entries[BATCH + PZ_TABLE_LINE];
     const unsigned depth = work->progress->depth;
     size_t count = 0;
     for (uint64_t line = first; line < end; line += PZ_TABLE_LINE) {
-        for (uint64_t bits = match_line(work->table + line, depth); bits; bits &= bits - 1)
+        for (uint64_t bits = match_line(work->tables[pattern] + line, depth); bits; bits &= bits - 1)
             entries[count++] = line + (uint64_t)__builtin_ctzll(bits);
         if (count >= BATCH || (count && line + PZ_TABLE_LINE == end)) {
-            reach_neighbours(work, entries, count, reached);
+            reach_neighbours(work, pattern, entries, count, reached);
             count = 0;
         }
     }
@@ -89,106 +89,111 @@ static void pack_residues(const uint8_t *distances, uint64_t count, uint8_t *res
 
 static void do_chunk(sweep *work, uint64_t chunk, uint64_t *reached)
 {
-    uint64_t room = pz_table_room(work->pattern.entries);
-    uint64_t first = chunk * CHUNK, end = first + CHUNK < room ? first + CHUNK : room;
+    size_t pattern = 0;
+    while (chunk >= work->first_chunk[pattern + 1])
+        pattern++;
+    uint8_t *table = work->tables[pattern];
+    uint64_t room = pz_table_room(work->layout->patterns[pattern].entries);
+    uint64_t first = (chunk - work->first_chunk[pattern]) * CHUNK;
+    uint64_t end = first + CHUNK < room ? first + CHUNK : room;
     if (work->progress->stage == CLEARING)
-        memset(work->table + first, PZ_UNREACHABLE, end - first);
+        memset(table + first, PZ_UNREACHABLE, end - first);
     else if (work->progress->stage == SEARCHING)
-        search_chunk(work, first, end, reached);
+        search_chunk(work, pattern, first, end, reached);
     else if (work->progress->stage == PACKING)
-        pack_residues(work->table + first, end - first,
-                      work->table + room + first / PZ_RESIDUES_PER_BYTE);
+        pack_residues(table + first, end - first, table + room + first / PZ_RESIDUES_PER_BYTE);
     else
         for (uint64_t entry = first; entry < end; entry++)
-            work->table[entry] = work->table[entry] < FARTHEST ? work->table[entry] : FARTHEST;
+            table[entry] = table[entry] < FARTHEST ? table[entry] : FARTHEST;
 }
 
-/* A chunk that is begun is finished, so `next_chunk` is all that a later case needs to know. */
+static uint64_t stripe_start(const sweep *work, size_t stripe)
+{
+    return work->first_chunk[work->layout->pattern_count] * stripe / PZ_FILL_STRIPES;
+}
+
+/* Threads start in stripes that lie far apart, so they seldom write to one cache line. A chunk that
+ * is taken is finished, so the counts are all that a later case needs to know. */
 static void take_chunks(void *context, unsigned member)
 {
-    (void)member;
     sweep *work = context;
-    uint64_t *reached = pz_budget_alloc(work->budget, work->pattern.max_neighbours + 1,
+    uint64_t *reached = pz_budget_alloc(work->budget, work->max_neighbours + 1,
                                         (BATCH + PZ_TABLE_LINE) * sizeof *reached);
-    while (reached && pz_budget_poll(work->budget)) {
-        uint64_t chunk = work->progress->next_chunk++;
-        if (chunk >= work->chunks)
-            break;
-        do_chunk(work, chunk, reached);
+    size_t home = (size_t)member * PZ_FILL_STRIPES / work->budget->cores->total;
+    for (size_t passed = 0; reached && passed < PZ_FILL_STRIPES && pz_budget_poll(work->budget);) {
+        size_t stripe = (home + passed) % PZ_FILL_STRIPES;
+        uint64_t chunk = stripe_start(work, stripe) + work->progress->chunks_taken[stripe]++;
+        if (chunk < stripe_start(work, stripe + 1))
+            do_chunk(work, chunk, reached);
+        else
+            passed++;
     }
     pz_memory_free(reached);
 }
 
-static void mark_goals(sweep *work)
+/* False if the budget stopped it. */
+static bool run_sweep(sweep *work)
+{
+    pz_filling *progress = work->progress;
+    for (size_t pattern = 0; pattern < work->layout->pattern_count; pattern++) {
+        bool left_out = progress->stage != PACKING && progress->exhausted >> pattern & 1;
+        uint64_t chunks = (work->layout->patterns[pattern].entries + CHUNK - 1) / CHUNK;
+        work->first_chunk[pattern + 1] = work->first_chunk[pattern] + (left_out ? 0 : chunks);
+    }
+    if (stripe_start(work, PZ_FILL_STRIPES) >= CHUNKS_WORTH_SHARING)
+        pz_team_run(work->budget->cores, take_chunks, work);
+    else
+        take_chunks(work, 0);
+    for (size_t stripe = 0; stripe < PZ_FILL_STRIPES; stripe++)
+        if (stripe_start(work, stripe) + progress->chunks_taken[stripe] < stripe_start(work, stripe + 1))
+            return false;
+    return true;
+}
+
+static void mark_goals(sweep *work, size_t pattern)
 {
     uint64_t entry;
-    for (uint64_t number = 0;
-         work->abstraction->goal(work->atlas, work->progress->pattern, number, &entry); number++) {
-        if (entry >= work->pattern.entries) {
+    for (uint64_t number = 0; work->abstraction->goal(work->layout->atlas, pattern, number, &entry);
+         number++) {
+        if (entry >= work->layout->patterns[pattern].entries) {
             work->out_of_range = true;
             return;
         }
-        work->table[entry] = 0;
+        work->tables[pattern][entry] = 0;
     }
 }
 
 static void advance(sweep *work)
 {
     pz_filling *progress = work->progress;
-    if (progress->stage == CLEARING) {
-        mark_goals(work);
-        progress->stage = SEARCHING;
-    } else if (progress->stage == PACKING) {
-        progress->stage = DONE;
-    } else if (progress->stage == CAPPING || !progress->found_any) {
-        progress->stage = PACKING;
-    } else if (++progress->depth == FARTHEST) {
-        progress->stage = CAPPING;
-    }
-    progress->next_chunk = 0;
-    progress->found_any = false;
-}
-
-static bool fill_table(sweep *work)
-{
-    if (work->progress->has_distances)
-        work->progress->stage = PACKING;
-    while (work->progress->stage != DONE && !work->out_of_range) {
-        if (work->chunks >= CHUNKS_WORTH_SHARING)
-            pz_team_run(work->budget->cores, take_chunks, work);
-        else
-            take_chunks(work, 0);
-        if (work->progress->next_chunk < work->chunks)
-            return false;
-        advance(work);
-    }
-    return !work->out_of_range;
+    if (progress->stage == CLEARING)
+        for (size_t pattern = 0; pattern < work->layout->pattern_count; pattern++)
+            mark_goals(work, pattern);
+    if (progress->stage == SEARCHING)
+        progress->exhausted = ~progress->growing;
+    if (progress->stage != SEARCHING || !progress->growing || ++progress->depth == FARTHEST)
+        progress->stage++;
+    progress->growing = 0;
+    for (size_t stripe = 0; stripe < PZ_FILL_STRIPES; stripe++)
+        progress->chunks_taken[stripe] = 0;
 }
 
 bool pz_fill_tables(pz_filling *progress, const pz_abstraction *abstraction,
                     const pz_layout *layout, uint8_t *const *tables, pz_case *puzzle)
 {
+    sweep work = { progress, abstraction, layout, tables, puzzle->budget };
+    for (size_t pattern = 0; pattern < layout->pattern_count; pattern++)
+        if (layout->patterns[pattern].max_neighbours > work.max_neighbours)
+            work.max_neighbours = layout->patterns[pattern].max_neighbours;
+    if (!progress->begun && progress->has_distances)
+        progress->stage = PACKING;
     progress->begun = true;
-    for (size_t number = progress->pattern; number < layout->pattern_count; number++) {
-        sweep work = { .progress = progress,
-                       .abstraction = abstraction,
-                       .atlas = layout->atlas,
-                       .pattern = layout->patterns[number],
-                       .table = tables[number],
-                       .budget = puzzle->budget,
-                       .chunks = (layout->patterns[number].entries + CHUNK - 1) / CHUNK };
-        bool filled = fill_table(&work);
-        if (work.out_of_range) {
-            *progress = (pz_filling){ 0 };
-            return pz_error_set(&puzzle->error, PZ_EXIT_PLUGIN,
-                                "%s gave an entry beyond the %" PRIu64 " of its pattern %zu",
-                                puzzle->setup->game->name, work.pattern.entries, number);
-        }
-        if (!filled)
-            return false;
-        progress->pattern++;
-        progress->stage = CLEARING;
-        progress->depth = 0;
-    }
-    return true;
+
+    while (progress->stage != DONE && !work.out_of_range && run_sweep(&work))
+        advance(&work);
+    if (!work.out_of_range)
+        return progress->stage == DONE;
+    *progress = (pz_filling){ 0 };
+    return pz_error_set(&puzzle->error, PZ_EXIT_PLUGIN, "%s gave an entry that is beyond its pattern",
+                        puzzle->setup->game->name);
 }

@@ -6,7 +6,7 @@
 
 #include <puzzle/ext/abstraction.h>
 
-enum { PZ_TABLE_LINE = 64, PZ_RESIDUES_PER_BYTE = 4 };
+enum { PZ_TABLE_LINE = 64, PZ_RESIDUES_PER_BYTE = 4, PZ_FILL_STRIPES = 16 };
 
 /* A table takes whole lines. Its residues follow them, in the same block. */
 static inline uint64_t pz_table_room(uint64_t entries)
@@ -23,11 +23,12 @@ static inline uint64_t pz_table_bytes(uint64_t entries)
 typedef struct pz_filling {
     bool begun;
     bool has_distances; /* from elsewhere, so only the residues are left to do */
-    size_t pattern;
     int stage;
     unsigned depth;
-    _Atomic uint64_t next_chunk;
-    atomic_bool found_any; /* at this depth */
+    /* A bit for each pattern. */
+    uint64_t exhausted;
+    _Atomic uint64_t growing;
+    _Atomic uint64_t chunks_taken[PZ_FILL_STRIPES];
 } pz_filling;
 
 /* Goes on from `progress`. False if the case's budget stopped, or with its error set. */
