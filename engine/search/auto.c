@@ -1,6 +1,7 @@
 /* The strategy `auto`: the first plan that suits the game, and a leaner one if memory runs out. */
 #include "search/attempt.h"
 
+#include "host/plugin.h"
 #include "search/guide.h"
 #include "search/store.h"
 
@@ -127,6 +128,15 @@ static const plan *first_that_suits(pz_attempt *attempt, const plan *list)
     return list->strategy ? list : NULL;
 }
 
+/* Where moves may be free, "first" is asked of macro moves, so the core rules are no way out. */
+static bool changes_the_answer(const pz_attempt *attempt)
+{
+    const pz_search *search = &attempt->search;
+    return search->first_path && search->space.shape.costs == PZ_COSTS_SOME_FREE &&
+           search->settings->macro &&
+           pz_extension_functions(attempt->core.extensions, PZ_EXT_MACRO);
+}
+
 static void fall_back(pz_attempt *attempt)
 {
     pz_search *search = &attempt->search;
@@ -138,7 +148,7 @@ static void fall_back(pz_attempt *attempt)
             return;
         attempt->core.puzzle->error.code = PZ_EXIT_OK;
         bool in_vain = next->strategy->name == first || (swept && next->strategy == &pz_idastar);
-        if (in_vain || !next->suits(attempt, next->strategy)) {
+        if (in_vain || !next->suits(attempt, next->strategy) || changes_the_answer(attempt)) {
             pz_budget_stop(search->budget, PZ_STOP_MEMORY);
             continue;
         }

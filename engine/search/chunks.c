@@ -24,8 +24,9 @@ typedef struct chunk {
     size_t first, parents; /* those that were expanded */
     size_t generated, kept;
     size_t excess; /* the successors of a parent that had too many */
-    bool whole;    /* nothing stopped it */
-    bool found;    /* the last state kept is a goal */
+    const pz_step *mispriced;
+    bool whole; /* nothing stopped it */
+    bool found; /* the last state kept is a goal */
 } chunk;
 
 bool pz_chunks_open(pz_layers *layers)
@@ -111,13 +112,15 @@ static void expand(const pz_layers *layers, worker *self, chunk *work)
     work->whole = done == wanted;
 }
 
-/* The first step whose cost breaks the shape's promise that all are 1, or NULL. */
-static const pz_step *uneven_step(const pz_layers *layers, const worker *self)
+/* The first step that costs what the shape rules out, or NULL. Counting states needs no costs. */
+static const pz_step *mispriced_step(const pz_layers *layers, const worker *self)
 {
-    if (!layers->task.seeks_goal || layers->search->space.shape.costs != PZ_COSTS_UNIT)
+    pz_cost_model model = layers->search->space.shape.costs;
+    if (!layers->task.seeks_goal || model == PZ_COSTS_SOME_FREE)
         return NULL;
+    pz_cost most = model == PZ_COSTS_UNIT ? 1 : PZ_COST_MAX;
     for (size_t i = 0; i < self->children.count; i++)
-        if (self->children.steps[i].cost != 1)
+        if (self->children.steps[i].cost - 1 >= most)
             return &self->children.steps[i];
     return NULL;
 }
@@ -187,15 +190,15 @@ static bool append(pz_layers *layers, const worker *self, size_t count)
 }
 
 /* Whether the search goes on. Faults are reported here, where threads take turns. */
-static bool hand_in(pz_layers *layers, const worker *self, const chunk *work, const pz_step *uneven)
+static bool hand_in(pz_layers *layers, const worker *self, const chunk *work)
 {
     pz_search *search = layers->search;
     search->result->statistics.expanded += work->parents;
     search->result->statistics.generated += work->generated;
     if (work->excess)
         return pz_steps_check(&search->space, NULL, work->excess);
-    if (uneven)
-        return pz_steps_check(&search->space, uneven, 1);
+    if (work->mispriced)
+        return pz_steps_check(&search->space, work->mispriced, 1);
     if (self->sieve.bad_rank)
         return pz_ranks_blame(search->space.puzzle);
     if (!append(layers, self, work->kept))
@@ -208,7 +211,7 @@ static void process(pz_layers *layers, worker *self, size_t number, uint64_t tic
 {
     chunk work = { .first = number * layers->chunk_size };
     expand(layers, self, &work);
-    const pz_step *uneven = uneven_step(layers, self);
+    work.mispriced = mispriced_step(layers, self);
     if (pz_seen_add(&layers->seen, &self->sieve, self->children.states, work.generated, ticket))
         keep_fresh(layers, self, &work);
     else
@@ -216,7 +219,7 @@ static void process(pz_layers *layers, worker *self, size_t number, uint64_t tic
 
     pz_turn_await(&layers->hand_in, ticket);
     if (!atomic_load_explicit(&layers->halted, memory_order_relaxed) &&
-        !hand_in(layers, self, &work, uneven))
+        !hand_in(layers, self, &work))
         layers->halted = true;
     pz_turn_pass(&layers->hand_in, ticket);
 }
