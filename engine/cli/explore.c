@@ -1,13 +1,90 @@
-#include "cli/command.h"
-#include "output/console.h"
+/* `engine explore`: how many states there are at each depth. */
+#include "search/explore.h"
+
+#include "cli/batch.h"
+#include "output/json.h"
+
+#include <inttypes.h>
+
+static void write_json(pz_job *job, const pz_census *census, pz_status status, double seconds)
+{
+    pz_text *out = &job->out;
+    pz_job_open_json(job);
+    if (status == PZ_STATUS_LIMIT) {
+        pz_json_string(out, "status", pz_status_name(status));
+        pz_json_string(out, "limit", pz_stop_name(job->budget.stop));
+    }
+    pz_json_count(out, "states", pz_census_states(census));
+    pz_json_count(out, "depth", census->layer_count - 1);
+    pz_json_open_array(out, "layers");
+    for (size_t depth = 0; depth < census->layer_count; depth++)
+        pz_json_count(out, NULL, census->layers[depth]);
+    pz_json_close_array(out);
+    pz_json_bool(out, "complete", census->complete);
+    pz_json_count(out, "expanded", census->statistics.expanded);
+    pz_json_count(out, "generated", census->statistics.generated);
+    pz_json_count(out, "stored", census->statistics.stored);
+    pz_json_real(out, "seconds", seconds, 6);
+    pz_json_end_line(out);
+}
+
+static void write_text(pz_job *job, const pz_census *census, pz_status status)
+{
+    uint64_t states = pz_census_states(census);
+    pz_text_printf(&job->out, "Case %" PRIu64 ": %s%" PRIu64 " state%s%s depth %zu\n",
+                   job->puzzle->origin.number, status == PZ_STATUS_LIMIT ? "limit, after " : "",
+                   states, states == 1 ? "" : "s", census->complete ? " in all," : " up to",
+                   census->layer_count - 1);
+    pz_text_printf(&job->out, "%7s %14s\n", "depth", "states");
+    for (size_t depth = 0; depth < census->layer_count; depth++)
+        pz_text_printf(&job->out, "%7zu %14" PRIu64 "\n", depth, census->layers[depth]);
+}
+
+static void write_notes(pz_job *job, const pz_statistics *statistics, pz_status status,
+                        double seconds)
+{
+    if (status == PZ_STATUS_LIMIT)
+        pz_job_note(job, "%s", job->puzzle->error.message);
+    if (status == PZ_STATUS_LIMIT || job->session->settings.engine.stats)
+        pz_job_note(job, "expanded %" PRIu64 ", generated %" PRIu64 ", stored %" PRIu64 ", %.3f s",
+                    statistics->expanded, statistics->generated, statistics->stored, seconds);
+}
+
+static pz_exit report(pz_job *job, const pz_census *census, pz_status status)
+{
+    if (status == PZ_STATUS_LIMIT)
+        pz_budget_explain(&job->budget, &job->puzzle->error);
+    if (status == PZ_STATUS_ERROR || census->layer_count == 0)
+        return pz_job_fail(job);
+    double seconds = pz_now() - job->budget.started;
+    if (pz_job_wants_json(job))
+        write_json(job, census, status, seconds);
+    else
+        write_text(job, census, status);
+    write_notes(job, &census->statistics, status, seconds);
+    return status == PZ_STATUS_LIMIT ? PZ_EXIT_LIMIT : PZ_EXIT_OK;
+}
+
+static pz_exit explore_case(pz_job *job)
+{
+    pz_request request = pz_job_request(job);
+    pz_census census;
+    pz_exit code = report(job, &census, pz_explore(&request, &census));
+    pz_census_free(&census);
+    return code;
+}
 
 static pz_exit run(pz_session *session)
 {
-    (void)session;
-    pz_console_notice("explore is not built yet");
-    return PZ_EXIT_USAGE;
+    pz_batch batch = { .run = explore_case, .parallel = true, .between = "\n" };
+    return pz_batch_run(session, &batch);
 }
 
 const pz_command pz_explore_command = {
-    .name = "explore", .operands = "", .summary = "not built yet", .run = run
+    .name = "explore",
+    .operands = "[FILE...]",
+    .summary = "count the states of each level by depth",
+    .details = "It follows the core rules, and passes through goals.\n"
+               "To stop at a depth, give --set search.max_depth=N.",
+    .run = run,
 };
