@@ -11,7 +11,7 @@
 #include <stdlib.h>
 
 enum { MAX_SIDE = 6, MAX_ELEMENTS = 9, MAX_RANKS = MAX_SIDE * (MAX_SIDE + 1) << MAX_ELEMENTS };
-enum { LEVELS = 300, STARTS = 8, MOVES = 4, TEXT_SIZE = 512, NONE = INT32_MAX };
+enum { LEVELS = 600, STARTS = 8, MOVES = 4, TEXT_SIZE = 512, NONE = INT32_MAX };
 
 /* Every state of a level, with the cost left from it. */
 typedef struct survey {

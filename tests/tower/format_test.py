@@ -2,7 +2,7 @@
 
 import unittest
 
-from harness import engine, records
+from harness import SAMPLES, engine, records
 
 GAME = "--game=tower"
 LEVEL = "3 4 2\n@A.B\n###C\n*D..\nA Herb 5\nB Key Red\nC Door Red\nD Monster 6\n"
@@ -105,3 +105,17 @@ class IllegalMoves(unittest.TestCase):
                 [verdict] = records("verify", GAME, f"--moves={moves}", stdin=text, code=1)
                 self.assertEqual(verdict["step"], len(moves))
                 self.assertIn(reason, verdict["reason"])
+
+
+class AnswerFiles(unittest.TestCase):
+    def verify(self, answers, code):
+        return engine(
+            "verify", GAME, SAMPLES / "tower.txt", "--answers=-", stdin=answers, code=code
+        )
+
+    def test_published_answers_are_accepted(self):
+        self.verify((SAMPLES / "tower.out").read_text(), code=0)
+
+    def test_false_claim_of_impossibility_is_rejected(self):
+        answers = (SAMPLES / "tower.out").read_text()
+        self.verify(answers.replace("16\n^^^^>>>>vv<<vv>>", "Impossible!\nGame Over!"), code=1)
