@@ -1,8 +1,6 @@
 /* Draws charts, and caches them by area. */
 #include "atlas.h"
 
-#include <puzzle/random.h>
-
 /* Of floor cells times boxes, to which a chart's size and the time to draw it are proportional. */
 enum { MAX_CHART_WORK = 100000, MAX_REDRAWN_WORK = 20000 };
 enum { CACHE_BYTES = 2 << 20, MAX_CHART_BITS = 10, WAYS = 4 };
@@ -128,21 +126,21 @@ static int32_t find_branches(const pz_level *level, chart *map, visit *visits)
 
 static void link_stances(const pz_level *level, chart *map, origins *into, int32_t stances)
 {
-    FOR_CELLS(box, level, map->area)
-    for (pz_direction way = 0; way < PZ_DIRECTIONS; way++)
-        map->spots[box].from[way] = leads_within(level, map, box, way)
-                                        ? stance_of(level, map, box, box + level->step[way])
-                                        : NO_STANCE;
+    FOR_CELLS (box, level, map->area)
+        for (pz_direction way = 0; way < PZ_DIRECTIONS; way++)
+            map->spots[box].from[way] = leads_within(level, map, box, way)
+                                            ? stance_of(level, map, box, box + level->step[way])
+                                            : NO_STANCE;
     for (int32_t stance = 0; stance < stances; stance++)
         into[stance].count = 0;
-    FOR_CELLS(box, level, map->area)
-    for (pz_direction way = 0; way < PZ_DIRECTIONS; way++) {
-        const int32_t *from = map->spots[box].from;
-        if (from[way] == NO_STANCE || from[pz_opposite(way)] == NO_STANCE)
-            continue;
-        origins *pushed = &into[map->spots[box + level->step[way]].from[pz_opposite(way)]];
-        pushed->stances[pushed->count++] = from[pz_opposite(way)];
-    }
+    FOR_CELLS (box, level, map->area)
+        for (pz_direction way = 0; way < PZ_DIRECTIONS; way++) {
+            const int32_t *from = map->spots[box].from;
+            if (from[way] == NO_STANCE || from[pz_opposite(way)] == NO_STANCE)
+                continue;
+            origins *pushed = &into[map->spots[box + level->step[way]].from[pz_opposite(way)]];
+            pushed->stances[pushed->count++] = from[pz_opposite(way)];
+        }
 }
 
 /* Fills one column of the chart, backward from its goal. */
@@ -176,35 +174,24 @@ static void draw_chart(const pz_level *level, atlas *book, chart *map, const uin
         goals += __builtin_popcountll(area[word] & level->goals[word]);
     for (int32_t entry = 0; entry < stances * goals; entry++)
         map->pushes[entry] = NO_WAY;
-    FOR_CELLS_IN_BOTH(goal, level, area, level->goals)
-    measure_to_goal(book, &map->spots[goal], map->pushes + column++, goals);
+    FOR_CELLS_IN_BOTH (goal, level, area, level->goals)
+        measure_to_goal(book, &map->spots[goal], map->pushes + column++, goals);
 
     map->pairs.size = goals;
     map->pairs.wanted = book->wanted;
     matching_reset(&map->pairs);
 }
 
-static bool charts_area(const pz_level *level, const chart *map, const uint64_t *area)
-{
-    uint64_t difference = 0;
-    for (int word = 0; word < level->words; word++)
-        difference |= map->area[word] ^ area[word];
-    return !difference;
-}
-
 /* An area's chart is in one of WAYS slots, which are kept in order of last use. */
 chart *atlas_chart(const pz_level *level, atlas *book, const uint64_t *area)
 {
-    uint64_t hash = 0;
-    for (int word = 0; word < level->words; word++)
-        hash = pz_mix(hash ^ area[word]);
     size_t ways = book->capacity < WAYS ? book->capacity : WAYS, way = 0;
-    chart **slots = &book->slots[hash & (book->capacity - ways)];
-    while (way + 1 < ways && slots[way] && !charts_area(level, slots[way], area))
+    chart **slots = &book->slots[hash_set(level, area) & (book->capacity - ways)];
+    while (way + 1 < ways && slots[way] && !same_set(level, slots[way]->area, area))
         way++;
 
     chart *map = slots[way] ? slots[way] : carve_chart(level, &book->spare);
-    if (!charts_area(level, map, area))
+    if (!same_set(level, map->area, area))
         draw_chart(level, book, map, area);
     for (; way > 0; way--)
         slots[way] = slots[way - 1];

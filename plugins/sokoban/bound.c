@@ -9,8 +9,7 @@
 static pz_cost nearest_bound(const pz_level *level, const uint64_t *state)
 {
     pz_cost total = 0;
-    FOR_CELLS(box, level, state)
-    {
+    FOR_CELLS (box, level, state) {
         if (level->nearest[box] != NO_WAY)
             total += (pz_cost)level->nearest[box];
         else if (level->options.dead_squares)
@@ -40,8 +39,8 @@ static pz_cost matching_bound(const pz_level *level, const uint64_t *state, work
     chart *map = atlas_chart(level, work->atlas, area);
     int32_t stances[MAX_MATCHED];
     int count = 0, player = player_of(level, state);
-    FOR_CELLS_IN_BOTH(box, level, state, area)
-    stances[count++] = stance_of(level, map, box, player);
+    FOR_CELLS_IN_BOTH (box, level, state, area)
+        stances[count++] = stance_of(level, map, box, player);
     int64_t total = matching_cost(&map->pairs, stances);
     return total < NO_WAY ? (pz_cost)total : PZ_DEAD_END;
 }

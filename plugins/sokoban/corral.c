@@ -68,18 +68,47 @@ static int grow_zone(const pz_level *level, const uint64_t *state, int seed, wor
     return unfinished ? grown.pushes : NO_CORRAL;
 }
 
+/* Most regions have a box on their fence that can be pushed along outside them. */
+static void mark_leaks(const pz_level *level, const uint64_t *state, workspace *work)
+{
+    memset(work->leaks, 0, set_size(level));
+    for (int axis = 0; axis < AXES; axis++) {
+        int step = level->step[axis_way(axis)];
+        pz_direction across = axis_way(1 - axis);
+        FOR_CELLS_IN_BOTH (box, level, state, level->loose[axis]) {
+            if (!has_cell(work->reach, box - step) || !has_cell(work->reach, box + step))
+                continue;
+            if (has_exit(level, box, across))
+                add_cell(work->leaks, box + level->step[across]);
+            if (has_exit(level, box, pz_opposite(across)))
+                add_cell(work->leaks, box - level->step[across]);
+        }
+    }
+}
+
+/* Takes the region of `seed` off the untried cells, and says whether it has no known leak. */
+static bool try_region(const pz_level *level, const uint64_t *state, int seed, workspace *work)
+{
+    uint64_t leaks = 0;
+    flood(level, state, seed, work->region, work);
+    for (int word = 0; word < level->words; word++) {
+        work->untried[word] &= ~work->region[word];
+        leaks |= work->region[word] & work->leaks[word];
+    }
+    return !leaks;
+}
+
 int find_corral(const pz_level *level, const uint64_t *state, workspace *work)
 {
     int fewest = NO_CORRAL;
     for (int word = 0; word < level->words; word++)
-        work->tried[word] = work->reach[word] | state[word] | ~level->floor[word];
+        work->untried[word] = level->floor[word] & ~work->reach[word] & ~state[word];
+    mark_leaks(level, state, work);
     for (int word = 0; word < level->words; word++)
-        while (~work->tried[word] && fewest != 0) {
-            int seed = word * 64 + __builtin_ctzll(~work->tried[word]);
-            flood(level, state, seed, work->region, work);
-            for (int other = word; other < level->words; other++)
-                work->tried[other] |= work->region[other];
-
+        while (work->untried[word] && fewest != 0) {
+            int seed = word * 64 + __builtin_ctzll(work->untried[word]);
+            if (!try_region(level, state, seed, work))
+                continue;
             int pushes = grow_zone(level, state, seed, work);
             if (pushes != NO_CORRAL && (fewest == NO_CORRAL || pushes < fewest)) {
                 fewest = pushes;

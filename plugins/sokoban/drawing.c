@@ -26,10 +26,10 @@ static void draw(const pz_level *level, const void *state, pz_cell *cells, void 
     (void)scratch;
     for (int square = 0; square < board_area(&level->map); square++)
         cells[square] = draw_square(level->map.squares[square]);
-    FOR_CELLS(cell, level, level->floor)
-    cells[square_of(level, cell)] = draw_square(INSIDE | (has_cell(level->goals, cell) ? GOAL : 0) |
-                                                (has_cell(state, cell) ? BOX : 0) |
-                                                (cell == player_of(level, state) ? PLAYER : 0));
+    FOR_CELLS (cell, level, level->floor)
+        cells[square_of(level, cell)] = draw_square(
+            INSIDE | (has_cell(level->goals, cell) ? GOAL : 0) | (has_cell(state, cell) ? BOX : 0) |
+            (cell == player_of(level, state) ? PLAYER : 0));
 }
 
 static void describe(const pz_level *level, const void *state, pz_host *host)
@@ -37,8 +37,8 @@ static void describe(const pz_level *level, const void *state, pz_host *host)
     int home = 0;
     for (int square = 0; square < board_area(&level->map); square++)
         home += level->map.squares[square] == (BOX | GOAL);
-    FOR_CELLS(box, level, (const uint64_t *)state)
-    home += has_cell(level->goals, box);
+    FOR_CELLS (box, level, (const uint64_t *)state)
+        home += has_cell(level->goals, box);
     pz_print(host, "%d of %d boxes on goals", home, board_count(&level->map, BOX));
 }
 

@@ -1,6 +1,8 @@
 /* Builds a level's cells and tables from its board. */
 #include "level.h"
 
+#include "symmetry.h"
+
 static uint64_t *new_set(const pz_level *level, pz_host *host)
 {
     return pz_alloc(host, 1, set_size(level));
@@ -63,8 +65,8 @@ static int32_t *spread_box(const pz_level *level, pz_host *host, const uint64_t 
     int *queue = pz_alloc(host, (size_t)level->floor_count, sizeof *queue), queued = 0;
     for (int cell = 0; cell < level->cells; cell++)
         distance[cell] = has_cell(sources, cell) ? 0 : NO_WAY;
-    FOR_CELLS(cell, level, sources)
-    queue[queued++] = cell;
+    FOR_CELLS (cell, level, sources)
+        queue[queued++] = cell;
     for (int head = 0; head < queued; head++)
         for (pz_direction way = 0; way < PZ_DIRECTIONS; way++) {
             int cell = queue[head], next = cell + level->step[way];
@@ -84,12 +86,14 @@ static void find_box_cells(pz_level *level, pz_host *host)
     int32_t *from_start = spread_box(level, host, level->start, false);
     level->live = new_set(level, host);
     level->range = new_set(level, host);
-    FOR_CELLS(cell, level, level->floor)
-    {
+    FOR_CELLS (cell, level, level->floor) {
         if (level->nearest[cell] != NO_WAY || !level->options.dead_squares)
             add_cell(level->live, cell);
-        if (from_start[cell] != NO_WAY)
-            add_cell(level->range, cell);
+        if (from_start[cell] == NO_WAY)
+            continue;
+        add_cell(level->range, cell);
+        for (int i = 0; i < level->symmetry_count; i++)
+            add_cell(level->range, level->symmetries[i].image[cell]);
     }
     pz_release(host, from_start);
 }
@@ -98,10 +102,10 @@ static uint64_t *find_loose_cells(const pz_level *level, pz_host *host, pz_direc
 {
     uint64_t *loose = new_set(level, host);
     int step = level->step[way];
-    FOR_CELLS(cell, level, level->floor)
-    if (has_exit(level, cell, way) && has_exit(level, cell, pz_opposite(way)) &&
-        (has_cell(level->live, cell + step) || has_cell(level->live, cell - step)))
-        add_cell(loose, cell);
+    FOR_CELLS (cell, level, level->floor)
+        if (has_exit(level, cell, way) && has_exit(level, cell, pz_opposite(way)) &&
+            (has_cell(level->live, cell + step) || has_cell(level->live, cell - step)))
+            add_cell(loose, cell);
     return loose;
 }
 
@@ -116,7 +120,8 @@ void prepare_level(pz_level *level, pz_host *host)
         fill_cell(level, cell);
     level->hopeless = has_stranded_piece(&level->map);
 
+    find_symmetries(level, host);
     find_box_cells(level, host);
-    level->loose[0] = find_loose_cells(level, host, PZ_RIGHT);
-    level->loose[1] = find_loose_cells(level, host, PZ_DOWN);
+    for (int axis = 0; axis < AXES; axis++)
+        level->loose[axis] = find_loose_cells(level, host, axis_way(axis));
 }

@@ -11,8 +11,9 @@
 
 #include <puzzle/bits.h>
 #include <puzzle/game.h>
+#include <puzzle/random.h>
 
-enum { PLAYER_BITS = 16, PLAYER_SHIFT = 64 - PLAYER_BITS, NO_CELL = -1, AXES = 2 };
+enum { PLAYER_BITS = 16, PLAYER_SHIFT = 64 - PLAYER_BITS, AXES = 2, MAX_SYMMETRIES = 7 };
 enum { NO_WAY = 1 << 24 }; /* as a number of pushes: more than any bound can add up to */
 
 typedef enum metric { METRIC_PUSHES, METRIC_MOVES } metric;
@@ -24,7 +25,12 @@ typedef struct options {
     bool dead_squares;
     bool freeze;
     bool corrals;
+    bool symmetry;
 } options;
+
+typedef struct symmetry {
+    uint16_t *image, *source; /* by cell: where it goes, and where it comes from */
+} symmetry;
 
 struct pz_level {
     options options;
@@ -39,11 +45,13 @@ struct pz_level {
     uint64_t *start;
     uint64_t *floor, *goals;
     uint64_t *live;        /* where a box may stand and still reach a goal */
-    uint64_t *range;       /* where a box can ever come */
+    uint64_t *range;       /* where a box, or its image under a symmetry, can ever come */
     uint64_t *loose[AXES]; /* where a lone box can be pushed along the axis to a live cell */
     uint8_t *exits;        /* of each cell: a bit for each direction that leads to floor */
     int32_t *nearest;      /* pushes from each cell to the nearest goal, or NO_WAY */
 
+    symmetry symmetries[MAX_SYMMETRIES];
+    int symmetry_count;
     struct rank_tables *ranks;
 };
 
@@ -71,11 +79,32 @@ static inline void remove_cell(uint64_t *set, int cell)
         for (uint64_t bits_ = (one)[word_] & (other)[word_];   \
              bits_ && ((cell) = word_ * 64 + __builtin_ctzll(bits_), true); bits_ &= bits_ - 1)
 
-#define FOR_CELLS(cell, level, set) FOR_CELLS_IN_BOTH(cell, level, set, (level)->floor)
+#define FOR_CELLS(cell, level, set) FOR_CELLS_IN_BOTH (cell, level, set, (level)->floor)
 
 static inline size_t set_size(const pz_level *level)
 {
     return (size_t)level->words * sizeof(uint64_t);
+}
+
+static inline bool same_set(const pz_level *level, const uint64_t *one, const uint64_t *other)
+{
+    uint64_t difference = 0;
+    for (int word = 0; word < level->words; word++)
+        difference |= one[word] ^ other[word];
+    return !difference;
+}
+
+static inline uint64_t hash_set(const pz_level *level, const uint64_t *set)
+{
+    uint64_t hash = 0;
+    for (int word = 0; word < level->words; word++)
+        hash = pz_mix(hash ^ set[word]);
+    return hash;
+}
+
+static inline pz_direction axis_way(int axis)
+{
+    return axis ? PZ_DOWN : PZ_RIGHT;
 }
 
 static inline bool has_exit(const pz_level *level, int cell, pz_direction way)
@@ -88,6 +117,14 @@ static inline bool can_step(const pz_level *level, const uint64_t *state, int ce
                             pz_direction way)
 {
     return has_exit(level, cell, way) && !has_cell(state, cell + level->step[way]);
+}
+
+/* `reach` is the player's region. */
+static inline bool can_push(const pz_level *level, const uint64_t *state, const uint64_t *reach,
+                            int box, pz_direction way)
+{
+    return has_exit(level, box, pz_opposite(way)) && has_cell(reach, box - level->step[way]) &&
+           can_step(level, state, box, way);
 }
 
 static inline int player_of(const pz_level *level, const uint64_t *state)

@@ -3,7 +3,7 @@
 
 #include <puzzle/read.h>
 
-enum { MAX_COMMENT_LINES = 1000, MIN_STORED_MOVES = 4 };
+enum { MAX_COMMENT_LINES = 1000 };
 
 #define SPACE " \t"
 #define DIGITS "0123456789"
@@ -106,8 +106,7 @@ static line_kind classify_as_text(pz_span *text)
     }
     if (is_property(*text))
         return LINE_PROPERTY;
-    if (holds_only(*text, MOVE_MARKS) &&
-        (count_of(*text, "lurdLURD") >= MIN_STORED_MOVES || holds_only(*text, "lurdLURD")))
+    if (holds_only(*text, MOVE_MARKS) && count_of(*text, "lurdLURD"))
         return LINE_MOVES;
     return LINE_TEXT;
 }

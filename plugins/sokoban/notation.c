@@ -128,10 +128,8 @@ static unsigned look(const pz_level *level, const uint64_t *state, pz_direction 
 static void explain(const pz_level *level, const void *state, const char *name, pz_host *host)
 {
     const char *letter = name[0] && !name[1] ? strchr(MOVE_LETTERS, name[0]) : NULL;
-    if (!letter) {
-        pz_print(host, "is not one of l, u, r and d, or a capital for a push");
+    if (!letter)
         return;
-    }
     int move = (int)(letter - MOVE_LETTERS), cols = level->map.cols, square, beyond;
     pz_direction way = (pz_direction)(move % PUSHING);
     unsigned ahead = look(level, state, way, 1, &square);

@@ -6,6 +6,7 @@
 #include "extensions.h"
 #include "rules.h"
 #include "spread.h"
+#include "symmetry.h"
 
 #include <puzzle/ext/pruning.h>
 
@@ -48,15 +49,14 @@ static void emit_counting_pushes(const expansion *from, const uint64_t *movers)
 {
     const pz_level *level = from->level;
     workspace *work = from->work;
-    FOR_CELLS_IN_BOTH(box, level, from->state, movers)
-    for (pz_direction way = 0; way < PZ_DIRECTIONS; way++) {
-        if (!has_exit(level, box, pz_opposite(way)) ||
-            !has_cell(work->reach, box - level->step[way]))
-            continue;
-        uint64_t *child = emit_push(from, box, way, 1);
-        if (child)
-            place_player(level, child, flood(level, child, box, work->region, work));
-    }
+    FOR_CELLS_IN_BOTH (box, level, from->state, movers)
+        for (pz_direction way = 0; way < PZ_DIRECTIONS; way++) {
+            if (!can_push(level, from->state, work->reach, box, way))
+                continue;
+            uint64_t *child = emit_push(from, box, way, 1);
+            if (child)
+                normalise(level, child, box, work);
+        }
 }
 
 /* Goes depth first through the tree of walks, so that the pushes come in the order of the steps
@@ -142,14 +142,30 @@ static void project(const pz_level *level, const void *core_state, void *state, 
     workspace *work = workspace_in(level, scratch);
     memcpy(state, core_state, set_size(level));
     if (!walk_cost(level))
-        place_player(level, state,
-                     flood(level, state, player_of(level, state), work->region, work));
+        normalise(level, state, player_of(level, state), work);
+}
+
+/* A push is numbered as it stands in the macro state, which may be the core state turned round. */
+static pz_move push_in_core(const pz_level *level, const uint64_t *core_state, pz_move push,
+                            workspace *work)
+{
+    uint64_t *state = memcpy(work->zone, core_state, set_size(level));
+    const symmetry *turn = normalise(level, state, player_of(level, state), work);
+    if (!turn)
+        return push;
+    int box = (int)(push / PZ_DIRECTIONS), ahead = box + level->step[push % PZ_DIRECTIONS];
+    pz_direction way = 0;
+    while (turn->source[box] + level->step[way] != turn->source[ahead])
+        way++;
+    return push_number(turn->source[box], way);
 }
 
 static size_t expand(const pz_level *level, const void *core_state, pz_move push, pz_move *moves,
                      size_t capacity, void *scratch)
 {
     workspace *work = workspace_in(level, scratch);
+    if (!walk_cost(level))
+        push = push_in_core(level, core_state, push, work);
     pz_direction way = push % PZ_DIRECTIONS;
     int cell = (int)(push / PZ_DIRECTIONS) - level->step[way];
     trace_walks(level, core_state, work);

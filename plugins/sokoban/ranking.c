@@ -26,14 +26,14 @@ bool prepare_ranking(pz_level *level, pz_host *host)
     tables->earlier = pz_alloc(host, (size_t)(level->cells * boxes) + 1, sizeof *tables->earlier);
 
     uint16_t index = 0;
-    FOR_CELLS(cell, level, level->floor)
-    tables->floor_index[cell] = index++;
+    FOR_CELLS (cell, level, level->floor)
+        tables->floor_index[cell] = index++;
     uint64_t pascal[MAX_RANKED_BOXES + 1] = { 1 };
-    FOR_CELLS(cell, level, level->range)
-    for (int chosen = boxes; chosen > 0; chosen--) {
-        tables->earlier[cell * boxes + chosen - 1] = pascal[chosen];
-        pascal[chosen] = saturating_sum(pascal[chosen], pascal[chosen - 1]);
-    }
+    FOR_CELLS (cell, level, level->range)
+        for (int chosen = boxes; chosen > 0; chosen--) {
+            tables->earlier[cell * boxes + chosen - 1] = pascal[chosen];
+            pascal[chosen] = saturating_sum(pascal[chosen], pascal[chosen - 1]);
+        }
     if (pascal[boxes] < UINT64_MAX / index)
         tables->size = pascal[boxes] * index;
     level->ranks = tables;
@@ -52,8 +52,8 @@ static void rank(const pz_level *level, const void *states, size_t count, uint64
     for (size_t i = 0; i < count; i++, state += level->words) {
         uint64_t combination = 0;
         int placed = 0;
-        FOR_CELLS(box, level, state)
-        combination += tables->earlier[box * level->box_count + placed++];
+        FOR_CELLS (box, level, state)
+            combination += tables->earlier[box * level->box_count + placed++];
         ranks[i] = combination * (uint64_t)level->floor_count +
                    tables->floor_index[player_of(level, state)];
     }

@@ -2,6 +2,7 @@
 #include "extensions.h"
 #include "rules.h"
 #include "spread.h"
+#include "symmetry.h"
 
 /* Goals that the level cannot reach are left out, since they would have no rank. */
 static bool has_goals(const pz_level *level)
@@ -35,12 +36,10 @@ static bool goal_by_region(const pz_level *level, uint64_t index, void *state, w
     for (int word = 0; word < level->words; word++)
         work->zone[word] = level->floor[word] & ~level->goals[word];
     for (size_t first; (first = pz_bit_next(work->zone, (size_t)level->words, 0)) != SIZE_MAX;) {
-        if (index-- == 0) {
-            memcpy(state, level->goals, set_size(level));
-            place_player(level, state, (int)first);
+        memcpy(state, level->goals, set_size(level));
+        bool is_least = !normalise(level, state, (int)first, work);
+        if (is_least && index-- == 0)
             return has_goals(level);
-        }
-        flood(level, level->goals, (int)first, work->region, work);
         for (int word = 0; word < level->words; word++)
             work->zone[word] &= ~work->region[word];
     }
@@ -89,16 +88,15 @@ static void pull_from_region(const pz_level *level, const uint64_t *state, pz_su
 {
     workspace *work = workspace_in(level, out->scratch);
     flood(level, state, player_of(level, state), work->reach, work);
-    FOR_CELLS(box, level, state)
-    for (pz_direction way = 0; way < PZ_DIRECTIONS; way++) {
-        int cell = box + level->step[way];
-        if (!has_exit(level, box, way) || !has_cell(work->reach, cell) ||
-            !can_pull(level, state, cell, way))
-            continue;
-        uint64_t *parent = pull(level, pz_emit_copy(out, state, 0, 1), cell, way);
-        place_player(level, parent,
-                     flood(level, parent, player_of(level, parent), work->region, work));
-    }
+    FOR_CELLS (box, level, state)
+        for (pz_direction way = 0; way < PZ_DIRECTIONS; way++) {
+            int cell = box + level->step[way];
+            if (!has_exit(level, box, way) || !has_cell(work->reach, cell) ||
+                !can_pull(level, state, cell, way))
+                continue;
+            uint64_t *parent = pull(level, pz_emit_copy(out, state, 0, 1), cell, way);
+            normalise(level, parent, player_of(level, parent), work);
+        }
 }
 
 /* The walk before the last push may have started anywhere. */
@@ -111,8 +109,8 @@ static void pull_and_walk(const pz_level *level, const uint64_t *state, pz_succe
             continue;
         uint64_t *pulled = pull(level, memcpy(work->zone, state, set_size(level)), player, way);
         trace_walks(level, pulled, work);
-        FOR_CELLS(cell, level, work->reach)
-        place_player(level, pz_emit_copy(out, pulled, 0, work->walked[cell] + 1U), cell);
+        FOR_CELLS (cell, level, work->reach)
+            place_player(level, pz_emit_copy(out, pulled, 0, work->walked[cell] + 1U), cell);
     }
 }
 

@@ -18,6 +18,8 @@ static const pz_option option_table[] = {
       .help = "look for boxes that can never move again" },
     { FIELD(corrals), .kind = PZ_OPTION_SWITCH, .fallback = "on",
       .help = "deal first with an area that boxes have closed off" },
+    { FIELD(symmetry), .kind = PZ_OPTION_SWITCH, .fallback = "on",
+      .help = "when pushes count, take mirror images of a position as one" },
     { 0 },
 };
 

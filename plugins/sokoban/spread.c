@@ -130,15 +130,15 @@ SPECIALISED void thaw_words(const pz_level *level, uint64_t *frozen, int words)
 
 static void thaw_cells(const pz_level *level, uint64_t *frozen)
 {
-    const int steps[AXES] = { 1, level->stride };
+    const int steps[AXES] = { level->step[axis_way(0)], level->step[axis_way(1)] };
     for (bool thawed = true; thawed;) {
         thawed = false;
         for (int axis = 0; axis < AXES; axis++)
-            FOR_CELLS_IN_BOTH(box, level, frozen, level->loose[axis])
-        if (!has_cell(frozen, box - steps[axis]) && !has_cell(frozen, box + steps[axis])) {
-            remove_cell(frozen, box);
-            thawed = true;
-        }
+            FOR_CELLS_IN_BOTH (box, level, frozen, level->loose[axis])
+                if (!has_cell(frozen, box - steps[axis]) && !has_cell(frozen, box + steps[axis])) {
+                    remove_cell(frozen, box);
+                    thawed = true;
+                }
     }
 }
 

@@ -13,7 +13,10 @@ static workspace carve_workspace(const pz_level *level, carver *from)
     work.frozen = carve(from, 1, set_size(level));
     work.zone = carve(from, 1, set_size(level));
     work.best_zone = carve(from, 1, set_size(level));
-    work.tried = carve(from, 1, set_size(level));
+    work.untried = carve(from, 1, set_size(level));
+    work.leaks = carve(from, 1, set_size(level));
+    work.original = carve(from, 1, set_size(level));
+    work.image = carve(from, 1, set_size(level));
     work.flood_queue = carve(from, cells, sizeof *work.flood_queue);
     work.zone_queue = carve(from, cells, sizeof *work.zone_queue);
     work.walked = carve(from, cells, sizeof *work.walked);

@@ -9,7 +9,8 @@ typedef struct workspace {
     uint64_t *reach; /* of the player, in the state that is being expanded */
     uint64_t *region;
     uint64_t *frozen;
-    uint64_t *zone, *best_zone, *tried; /* corrals */
+    uint64_t *zone, *best_zone, *untried, *leaks; /* corrals */
+    uint64_t *original, *image;                   /* symmetry */
 
     /* By cell. */
     uint16_t *flood_queue, *zone_queue;

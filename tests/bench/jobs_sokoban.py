@@ -1,0 +1,65 @@
+"""Microban: how many levels are proved, that all agree with the tables, and what threads gain."""
+
+import json
+from collections.abc import Iterator
+
+from measure import Row, Usage, Wrong, at_least, data, duration, engine, job, measure
+
+LEVELS = 155
+LIMIT_REACHED = 3
+
+
+def solve_microban(metric: str, threads: int = 1) -> Usage:
+    command = engine(
+        "--game=sokoban",
+        data("microban.xsb"),
+        f"--set=sokoban.metric={metric}",
+        "--format=json",
+        "--time-limit=10s",
+        "--memory-limit=1G",
+        threads=threads,
+    )
+    return measure(command, codes=(0, LIMIT_REACHED), seconds=3)
+
+
+def count_proved(usage: Usage, metric: str) -> int:
+    """The levels solved optimally. Raises Wrong if any answer is at odds with the table."""
+    lines = data(f"microban_{metric}.tsv").read_text().splitlines()[1:]
+    table = {int(level): int(cost) for level, cost in map(str.split, lines)}
+    proved = 0
+    for answer in map(json.loads, usage.out.splitlines()):
+        level = answer["case"]
+        if answer["status"] == "limit":
+            continue
+        if not answer.get("optimal") or answer["cost"] != table.get(level, answer["cost"]):
+            raise Wrong(f"level {level} by {metric}: {answer}")
+        proved += 1
+    return proved
+
+
+def summary(usage: Usage) -> str:
+    slowest = max(json.loads(line)["seconds"] for line in usage.out.splitlines())
+    return f"{duration(usage.cpu)} in all, slowest {duration(slowest)}, {usage.megabytes:.0f} MB"
+
+
+@job("microban-pushes")
+def microban_pushes(_seed: int) -> Iterator[Row]:
+    usage = solve_microban("pushes")
+    proved = count_proved(usage, "pushes")
+    yield at_least(f"Microban, push-optimal of {LEVELS}", proved, 153, "", summary(usage))
+
+
+@job("microban-moves")
+def microban_moves(_seed: int) -> Iterator[Row]:
+    usage = solve_microban("moves")
+    proved = count_proved(usage, "moves")
+    yield at_least(f"Microban, move-optimal of {LEVELS}", proved, 145, "", summary(usage))
+
+
+@job("microban-threads")
+def microban_threads(_seed: int) -> Iterator[Row]:
+    one, two = solve_microban("pushes"), solve_microban("pushes", threads=2)
+    if count_proved(two, "pushes") < count_proved(one, "pushes"):
+        raise Wrong("two threads proved fewer levels than one")
+    detail = f"{duration(two.wall)} against {duration(one.wall)}"
+    yield at_least("Microban, two threads against one", one.wall / two.wall, 1.8, "x", detail)

@@ -1,0 +1,158 @@
+"""Every ordinary form of a Sokoban file, and the place and cause for every bad one."""
+
+import unittest
+
+from harness import engine, records
+
+GAME = "--game=sokoban"
+ROWS = ["  ####", "###  #", "#  $ #", "# #.@#", "#  * #", "######"]
+LEVEL = "\n".join(ROWS) + "\n"
+SMALL = "#####\n#@$.#\n#####\n"
+SMALL_ANSWER = "1 push, 1 move\nR\n"
+
+
+def slc(*levels, head='<?xml version="1.0" encoding="ISO-8859-1"?>\n', joint="\n"):
+    lines = ["<SokobanLevels>", "<Title>Set</Title>", '<LevelCollection Copyright="Us">']
+    for title, rows in levels:
+        lines += [f'<Level Id="{title}" Width="1" Height="99999999999">']
+        lines += [f"  <L>{row}</L>" for row in rows] + ["</Level>"]
+    return head + joint.join([*lines, "</LevelCollection>", "</SokobanLevels>"])
+
+
+def titles(text):
+    lines = engine(GAME, stdin=text).out.splitlines()[::2]
+    return [line.split('"')[1] if '"' in line else None for line in lines]
+
+
+class Forms(unittest.TestCase):
+    def test_every_form_gives_the_same_solution(self):
+        forms = {
+            "dashes": LEVEL.replace(" ", "-"),
+            "underscores": LEVEL.replace(" ", "_"),
+            "letters": LEVEL.translate(str.maketrans("@$*", "pbB")),
+            "run lengths": "2-4#|3#2-#|#2-$-#|#-#.@#|#2-*-#|6#",
+            "groups and closing bars": "2-2(2#)|\n3#2(-)#|#2-$-#|\n(#-)#.@#|#2-*-#|2(3(#))|\n",
+            "indented": "".join(f"    {row}\n" for row in ROWS),
+            "indented by tabs": "".join(f"\t{row}\n" for row in ROWS),
+            "tabs of eight": "".join(f"      {row}\n" for row in ROWS).replace(" " * 8, "\t"),
+            "double spaced": LEVEL.replace("\n", "\n\n"),
+            "trailing spaces": LEVEL.replace("\n", " \t\r\n"),
+            "no-break spaces": LEVEL.replace(" ", "\u00a0"),
+            "comments on rows": LEVEL.replace("\n", " ; a row\n"),
+            "fenced": f"## Level 1\n\n```text\n{LEVEL}```\n",
+            "ruled": f"### One ###\n---------\n{LEVEL}---------\n",
+            "slc": slc(("1", ROWS)),
+            "slc on one line": slc(("1", ROWS), head="", joint=""),
+            "slc escapes": slc(("1", [r.replace("#", "&#35;") for r in ROWS])),
+            "slc cdata": slc(("1", [f"<![CDATA[{row}]]>" for row in ROWS])),
+            "slc long comment": slc(("1", ROWS), head=f"<!-- {'</Level> ' * 999} -->"),
+        }
+        (clean,) = records(GAME, stdin=LEVEL)
+        self.assertEqual(clean["cost"], 1)
+        for name, text in forms.items():
+            with self.subTest(name):
+                self.assertEqual([r["moves"] for r in records(GAME, stdin=text)], [clean["moves"]])
+
+    def test_a_tab_inside_a_row_warns_of_the_width_taken(self):
+        run = engine(GAME, stdin="########\n#\t@$.#\n########\n")
+        self.assertEqual(run.out, f"Case 1: {SMALL_ANSWER}")
+        self.assertRegex(run.err, r":2:2: .*every 4 columns")
+
+    def test_titles_are_found_before_and_after(self):
+        a = SMALL
+        for text in [
+            f"; A set\n;\n; By us\n\n; One\n\n{a}\n; Two\n\n{a}",
+            f"One\n{a}Two\n{a}",
+            f"{a}; One\n\n{a}; Two\n",
+            f"{a}; One\n{a}; Two\n",
+            f"Title: One\n{a}\nTitle: Two\nAuthor: Us\n\n{a}",
+            f"A set\n\n{a}\nTitle: One\n\n{a}\nAuthor: Us\nTitle: Two\n",
+            f"1\n{a}Title: One\nAuthor: Us\n\n2\n{a}Title: Two\n",
+            f"1\n{a}Title: One\nTwo\n{a}",
+            f"One\nAuthor: Us\n{a}Comment:\nTry\n\n{a}\nComment-End:\n\nTwo\n{a}",
+            slc(("One", a.split()), ("Two", a.split())),
+        ]:
+            with self.subTest(text):
+                self.assertEqual(titles(text), ["One", "Two"])
+
+    def test_sok_headers_and_stored_solutions_are_not_titles(self):
+        text = (
+            "::::::::::::\n:: Wall: #  # ::\n::::::::::::\nDate Created: today\n\n"
+            f"Collection: Ours\n\n{SMALL}\nSolution/Moves\n2(ud)R\n\n{SMALL}\nMine\nR\n\n"
+            f"Third\n\n{SMALL}\nSnapshot\n[]U*\n"
+        )
+        self.assertEqual(titles(text), [None, None, "Third"])
+
+    def test_latin_1_titles_become_utf_8(self):
+        for text in (f"; Caf\xe9\n{SMALL}", slc(("Caf\xe9", SMALL.split()))):
+            self.assertEqual(titles(text.encode("latin-1")), ["Café"])
+
+    def test_a_long_slc_file_is_read_whole(self):
+        text = slc(*((number, SMALL.split()) for number in range(300)), joint="")
+        self.assertEqual(titles(text), [str(number) for number in range(300)])
+
+
+class BadFiles(unittest.TestCase):
+    def assert_refused(self, text, place, cause, *flags):
+        with self.subTest(cause):
+            self.assertRegex(engine(GAME, *flags, stdin=text, code=2).err, f":{place}: .*{cause}")
+
+    def test_bad_levels(self):
+        for text, place, cause in [
+            ("#####\n# $.#\n#####", "1:1", "no player"),
+            ("#####\n#@$.#\n#  @#\n#####", "3:4", "second player; the first is on line 2"),
+            ("#####\n#@$.#\n# x #\n#####", "3:3", "unknown character 'x'"),
+            ("#####\n#@$.#\n#box#\n#####", "3:3", "unknown character 'o'"),
+            ("#####\n#@$.#\n# é #\n#####", "3:3", "unknown character 'é'"),
+            ("######\n#@$$.#\n######", "2:4", "2 boxes but 1 goal"),
+            ("######\n#@$..#\n######", "2:5", "1 box but 2 goals"),
+            ("#####\n#@$.#\n## ##", "3:3", "not closed"),
+            ("#####\n#@$.#\n#  ", "3:1", "not closed"),
+            ("####\n#@$.\t#\n####", "2:5", "width of this tab"),
+        ]:
+            self.assert_refused(text, place, cause)
+
+    def test_bad_run_lengths(self):
+        for text, place, cause in [
+            ("5#|#@$.#|" + "9" * 30 + "#", "1:10", "from 1 to 250"),
+            ("5#|#@$.#|0#", "1:10", "from 1 to 250"),
+            ("5#|#@$.#|5", "1:10", "nothing to repeat"),
+            ("#250(250(250(#)))", "1:14", "at most 250 columns"),
+            ("#250(250(250(#|)))", "1:14", "at most 250 rows"),
+            ("##250(250(250(250())))", "1:18", "empty group"),
+            ("#" + "(" * 9999 + "#", "1:10", "at most 8 deep"),
+            ("5#|#2(@$.#", "1:6", "never closed"),
+            ("5#|#@)$.#", "1:6", "closes no group"),
+            ("50#|#@47-#|30(#48$#|)50#", "1:18", "at most 1000 boxes"),
+            ("###\n" * 9999, "251:1", "at most 250 rows"),
+        ]:
+            self.assert_refused(text, place, cause)
+
+    def test_bad_slc(self):
+        good = slc(("1", SMALL.split()))
+        entities = '<!DOCTYPE a [<!ENTITY b "bb"><!ENTITY c "&b;&b;">]>\n'
+        for text, place, cause in [
+            (good.replace("@", "x"), "7:7", "unknown character"),
+            (good.replace(".#</L>", ".#</M>"), "7:13", "mismatched tag"),
+            (good[: good.index("</Level>")], "9:1", "ends before"),
+            (slc(("1", [])), "5:1", "no player"),
+            (slc(("1", ["&c;"]), head=entities), "1:13", "entities"),
+            ('<?xml version="1.0"?>\n<html/>', "2:1", "not an SLC"),
+            ("<SokobanLevels>" + "<a>" * 9999, "1:61", "nested too deeply"),
+            ("<SokobanLevels>" + "text " * 200000, "1:1", "within 512 KB"),
+        ]:
+            self.assert_refused(text, place, cause)
+
+    def test_reading_goes_on_after_a_bad_level(self):
+        good = SMALL.split()
+        for bad in (["#####", "# $.#", "#####"], ["#####", "#@$.#"], ["#####", "#@?.#", "#####"]):
+            plain = "\n\n".join("\n".join(rows) for rows in (good, bad, good))
+            for text in (plain, slc(("a", good), ("b", bad), ("c", good))):
+                statuses = [answer["status"] for answer in records(GAME, stdin=text, code=2)]
+                self.assertEqual(statuses, ["solved", "error", "solved"], text)
+
+    def test_strict_makes_no_repairs(self):
+        self.assertEqual(engine(GAME, "--strict", stdin=SMALL).out, f"Case 1: {SMALL_ANSWER}")
+        self.assert_refused("########\n#\t@$.#\n########\n", "2:2", "tab", "--strict")
+        self.assert_refused(SMALL.replace("\n", "\n\n"), "1:1", "no player", "--strict")
+        self.assert_refused("###\n#@#\n###\n", "1:1", "no box", "--strict")
