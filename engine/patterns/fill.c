@@ -1,5 +1,6 @@
-/* There is no queue: each layer scans the tables for the entries at its depth. That takes no memory,
- * meets the entries in order, and splits into chunks that any thread, or any later case, can do. */
+/* There is no queue: each layer scans the tables for the entries at its depth. That takes no
+ * memory, meets the entries in order, and splits into chunks that any thread, or any later case,
+ * can do. */
 #include "patterns/fill.h"
 
 #include <endian.h>
@@ -42,7 +43,8 @@ static void reach_neighbours(sweep *work, size_t pattern, const uint64_t *entrie
     pz_filling *progress = work->progress;
     uint8_t *table = work->tables[pattern], distance = (uint8_t)(progress->depth + 1);
     const uint64_t size = work->layout->patterns[pattern].entries;
-    size_t total = work->abstraction->neighbours(work->layout->atlas, pattern, entries, count, reached);
+    size_t total =
+        work->abstraction->neighbours(work->layout->atlas, pattern, entries, count, reached);
 
     /* Sifting first keeps the loop free of branches, and writes to no line without need. */
     size_t fresh = 0;
@@ -62,13 +64,15 @@ static void reach_neighbours(sweep *work, size_t pattern, const uint64_t *entrie
         progress->growing |= UINT64_C(1) << pattern;
 }
 
-static void search_chunk(sweep *work, size_t pattern, uint64_t first, uint64_t end, uint64_t *reached)
+static void search_chunk(sweep *work, size_t pattern, uint64_t first, uint64_t end,
+                         uint64_t *reached)
 {
     uint64_t entries[BATCH + PZ_TABLE_LINE];
     const unsigned depth = work->progress->depth;
     size_t count = 0;
     for (uint64_t line = first; line < end; line += PZ_TABLE_LINE) {
-        for (uint64_t bits = match_line(work->tables[pattern] + line, depth); bits; bits &= bits - 1)
+        for (uint64_t bits = match_line(work->tables[pattern] + line, depth); bits;
+             bits &= bits - 1)
             entries[count++] = line + (uint64_t)__builtin_ctzll(bits);
         if (count >= BATCH || (count && line + PZ_TABLE_LINE == end)) {
             reach_neighbours(work, pattern, entries, count, reached);
@@ -145,7 +149,8 @@ static bool run_sweep(sweep *work)
     else
         take_chunks(work, 0);
     for (size_t stripe = 0; stripe < PZ_FILL_STRIPES; stripe++)
-        if (stripe_start(work, stripe) + progress->chunks_taken[stripe] < stripe_start(work, stripe + 1))
+        if (stripe_start(work, stripe) + progress->chunks_taken[stripe] <
+            stripe_start(work, stripe + 1))
             return false;
     return true;
 }
@@ -194,6 +199,6 @@ bool pz_fill_tables(pz_filling *progress, const pz_abstraction *abstraction,
     if (!work.out_of_range)
         return progress->stage == DONE;
     *progress = (pz_filling){ 0 };
-    return pz_error_set(&puzzle->error, PZ_EXIT_PLUGIN, "%s gave an entry that is beyond its pattern",
-                        puzzle->setup->game->name);
+    return pz_error_set(&puzzle->error, PZ_EXIT_PLUGIN,
+                        "%s gave an entry that is beyond its pattern", puzzle->setup->game->name);
 }

@@ -3,7 +3,7 @@
 enum { SMALLEST_GROUP = 3 };
 
 /* Part of every key: raise it when the groups or the numbering of entries change. */
-enum { ATLAS_EDITION = 2 };
+enum { ATLAS_EDITION = 3 };
 
 /* A symmetry is a set of these. Only a square board has the last. */
 enum { FLIP_ROWS = 1, FLIP_COLS = 2, TRANSPOSE = 4 };
@@ -37,18 +37,20 @@ static uint8_t direction_image(pz_direction direction, int symmetry)
     return symmetry & TRANSPOSE ? transposed[direction] : (uint8_t)direction;
 }
 
-/* Lists the homes of the tiles so that any `size` in a row lie close together: in bands of rows,
- * back and forth, starting at the far end of the blank's home row. On 4x4 that gives the split of
- * Korf and Felner (2002). */
-static void order_homes(const pz_level *level, int size, uint8_t *homes)
+/* Lists the homes of the tiles so that any `size` in a row lie close together: back and forth in
+ * bands, starting at the far end of the band that holds the blank's home. The first view has bands
+ * of rows, and the second of columns. On 4x4 that gives the split of Korf and Felner (2002). */
+static void order_homes(const pz_level *level, int size, int view, uint8_t *homes)
 {
     int rows = level->start.rows, cols = level->start.cols, count = 0;
-    int height = size == MAX_GROUP ? 3 : 2;
+    int lines = view ? cols : rows, length = view ? rows : cols;
+    int thickness = size == MAX_GROUP ? 3 : 2;
     int symmetry = level->goal == BLANK_LAST ? FLIP_ROWS | FLIP_COLS : 0;
-    for (int top = 0; top < rows; top += height)
-        for (int step = 0; step < cols; step++)
-            for (int row = top; row < top + height && row < rows; row++) {
-                int cell = row * cols + (top / height % 2 ? step : cols - 1 - step);
+    for (int band = 0; band < lines; band += thickness)
+        for (int step = 0; step < length; step++)
+            for (int line = band; line < band + thickness && line < lines; line++) {
+                int along = band / thickness % 2 ? step : length - 1 - step;
+                int cell = view ? along * cols + line : line * cols + along;
                 if (cell != 0)
                     homes[count++] = cell_image(level, cell, symmetry);
             }
@@ -149,16 +151,13 @@ static void lay_out(const pz_level *level, size_t number, pz_layout *layout, pz_
 {
     pz_atlas *atlas = pz_alloc(host, 1, sizeof *atlas);
     atlas->cells = level->cells;
-    atlas->views = is_square(level) ? MAX_VIEWS : 1;
     layout->atlas = atlas;
 
     drafting draft = { .level = level, .host = host, .layout = layout, .atlas = atlas };
     int size = SMALLEST_GROUP + (int)number, tile_count = level->cells - 1;
-    uint8_t homes[MAX_CELLS] = { 0 };
-    order_homes(level, size, homes);
-    for (int view = 0; view < atlas->views; view++) {
-        for (int tile = 0; view > 0 && tile < tile_count; tile++)
-            homes[tile] = cell_image(level, homes[tile], TRANSPOSE);
+    for (int view = 0; view < VIEWS; view++) {
+        uint8_t homes[MAX_CELLS] = { 0 };
+        order_homes(level, size, view, homes);
         for (int first = 0; first < tile_count; first += size)
             add_group(&draft, view, homes + first,
                       first + size < tile_count ? size : tile_count - first);
@@ -179,7 +178,7 @@ static bool describe_plan(const pz_level *level, size_t number, pz_plan *plan)
                                             (uint8_t)level->start.cols, (uint8_t)level->goal,
                                             (uint8_t)size };
     memcpy(&plan->key, key, sizeof key);
-    plan->entries = placements * ((cells - 1) / size);
+    plan->entries = placements * ((cells - 1) / size) * (is_square(level) ? 1 : VIEWS);
     return placements / orders <= MAX_SLOT_SETS;
 }
 

@@ -1,12 +1,12 @@
 /* The patterns of a board: its tiles, split into groups. Each group pays for the moves of its own
- * tiles, so their distances add up. A view is one such split; a square board has a second, which is
- * the first one transposed. */
+ * tiles, so their distances add up. A view is one such split. There are two, which on a square
+ * board are each other's transpose. */
 #ifndef TILES_ATLAS_H
 #define TILES_ATLAS_H
 
 #include "chart.h"
 
-enum { MAX_VIEWS = 2 };
+enum { VIEWS = 2 };
 
 /* A lookup. It sees the board through a symmetry, so that groups of one shape share a table. */
 typedef struct group {
@@ -29,9 +29,8 @@ typedef struct pattern {
 
 struct pz_atlas {
     int cells;
-    int views;
     size_t group_count;
-    role roles[MAX_CELLS][MAX_VIEWS];
+    role roles[MAX_CELLS][VIEWS];
     group groups[PZ_MAX_LOOKUPS];
     pattern patterns[PZ_MAX_LOOKUPS];
 };

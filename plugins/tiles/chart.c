@@ -196,7 +196,7 @@ size_t chart_neighbours(const chart *map, const uint64_t *entries, size_t count,
             uint64_t new_base = (links[way] >> ORDER_BITS) * orders;
             const uint16_t *reorder = map->reorder[links[way] & ORDER_MASK];
 #pragma GCC unroll 4
- for (size_t index = first; index < end; index++)
+            for (size_t index = first; index < end; index++)
                 *out++ = new_base + reorder[entries[index] - base];
         }
     }

@@ -7,7 +7,7 @@ enum { SPOT_BITS = 32, COPY_UNIT = 16 };
 /* With a database, a standing for each group comes after the tiles. A choice's note is then the new
  * spot of the tile's group in each view. */
 typedef struct position {
-    uint16_t sums[MAX_VIEWS]; /* or the Manhattan distance, in the first */
+    uint16_t sums[VIEWS]; /* or the Manhattan distance, in the first */
     uint8_t blank, last_move;
     uint8_t tiles[];
 } position;
@@ -25,9 +25,6 @@ typedef struct candidate {
 
 enum { MAX_CANDIDATES = PZ_MAX_BATCH * PZ_DIRECTIONS };
 _Static_assert(PZ_MAX_BATCH <= UINT8_MAX, "a parent fits in a byte");
-
-/* Compiled for each number of views. */
-#define SPECIALISED static inline __attribute__((always_inline))
 
 static size_t round_up(size_t size, size_t unit)
 {
@@ -48,11 +45,6 @@ static size_t position_size(const pz_level *level, const pz_database *database)
 static const void *at(const void *base, size_t offset)
 {
     return (const char *)base + offset;
-}
-
-static int count_views(const pz_terrain *terrain)
-{
-    return terrain->database ? terrain->database->layout.atlas->views : 0;
 }
 
 static void enter(const pz_terrain *terrain, const void *state, void *memory)
@@ -112,9 +104,8 @@ static void offer_by_manhattan(const pz_terrain *terrain, const void *positions,
 }
 
 /* First all reads of the tables are started, and then they are used. */
-SPECIALISED void offer_by_patterns(const pz_terrain *terrain, const void *positions,
-                                   const candidate *candidates, size_t count, pz_offers *offers,
-                                   int views)
+static void offer_by_patterns(const pz_terrain *terrain, const void *positions,
+                              const candidate *candidates, size_t count, pz_offers *offers)
 {
     const pz_database *database = terrain->database;
     const pz_atlas *atlas = database->layout.atlas;
@@ -124,7 +115,7 @@ SPECIALISED void offer_by_patterns(const pz_terrain *terrain, const void *positi
         size_t entry;
         spot place;
         uint16_t distance, sum;
-    } probes[MAX_CANDIDATES][MAX_VIEWS];
+    } probes[MAX_CANDIDATES][VIEWS];
 
     for (size_t index = 0; index < count; index++) {
         const position *here = at(positions, candidates[index].parent * size);
@@ -132,7 +123,7 @@ SPECIALISED void offer_by_patterns(const pz_terrain *terrain, const void *positi
         way_out way = candidates[index].way;
         const role *parts = atlas->roles[here->tiles[way.cell]];
 #pragma GCC unroll 2
-        for (int view = 0; view < views; view++) {
+        for (int view = 0; view < VIEWS; view++) {
             const role *part = &parts[view];
             standing now = groups[part->group];
             spot next =
@@ -150,7 +141,7 @@ SPECIALISED void offer_by_patterns(const pz_terrain *terrain, const void *positi
         int estimate = 0;
         uint64_t note = 0;
 #pragma GCC unroll 2
-        for (int view = 0; view < views; view++) {
+        for (int view = 0; view < VIEWS; view++) {
             const struct probe *done = &probes[index][view];
             int sum = done->sum + pz_distance_change(done->residues, done->entry, done->distance);
             estimate = sum > estimate ? sum : estimate;
@@ -166,57 +157,59 @@ static void offer(const pz_terrain *terrain, const void *positions, size_t count
 {
     candidate candidates[MAX_CANDIDATES];
     size_t total = list_candidates(terrain, positions, count, candidates);
-    if (count_views(terrain) == 0)
-        offer_by_manhattan(terrain, positions, candidates, total, offers);
-    else if (count_views(terrain) == 1)
-        offer_by_patterns(terrain, positions, candidates, total, offers, 1);
+    if (terrain->database)
+        offer_by_patterns(terrain, positions, candidates, total, offers);
     else
-        offer_by_patterns(terrain, positions, candidates, total, offers, MAX_VIEWS);
+        offer_by_manhattan(terrain, positions, candidates, total, offers);
 }
 
-SPECIALISED void apply_each(const pz_terrain *terrain, const void *parents,
-                            const pz_choice *choices, size_t count, char *memory, int views)
+/* Returns the tile that moved. */
+static inline uint8_t copy_and_slide(const pz_level *level, const position *before, pz_move move,
+                                     position *here, size_t size)
 {
-    const pz_level *level = terrain->level;
-    const pz_database *database = terrain->database;
-    const size_t size = terrain->position_size, offset = standings_offset(level);
-    for (const pz_choice *choice = choices; choice < choices + count; choice++, memory += size) {
-        const position *before = at(parents, choice->parent * size);
-        size_t blank = before->blank, cell = blank + (size_t)level->steps[choice->move];
-        uint8_t tile = before->tiles[cell];
-        for (size_t done = 0; done < size; done += COPY_UNIT)
-            memcpy(memory + done, at(before, done), COPY_UNIT);
+    size_t blank = before->blank, cell = blank + (size_t)level->steps[move];
+    uint8_t tile = before->tiles[cell];
+    for (size_t done = 0; done < size; done += COPY_UNIT)
+        memcpy((char *)here + done, at(before, done), COPY_UNIT);
+    here->tiles[blank] = tile;
+    here->tiles[cell] = BLANK;
+    here->blank = (uint8_t)cell;
+    here->last_move = (uint8_t)move;
+    return tile;
+}
 
-        position *here = (position *)memory;
-        here->tiles[blank] = tile;
-        here->tiles[cell] = BLANK;
-        here->blank = (uint8_t)cell;
-        here->last_move = (uint8_t)choice->move;
-        if (views == 0)
-            here->sums[0] = (uint16_t)choice->estimate;
+static inline void move_groups(const pz_database *database, position *here, standing *groups,
+                               uint8_t tile, uint64_t note)
+{
 #pragma GCC unroll 2
-        for (int view = 0; view < views; view++) {
-            const role *part = &database->layout.atlas->roles[tile][view];
-            standing *now = (standing *)(memory + offset) + part->group;
-            now->place = (spot)(choice->note >> SPOT_BITS * view);
-            int change = pz_distance_change(database->residues[part->pattern],
-                                            chart_entry(part->map, now->place), now->distance);
-            now->distance += (uint32_t)change;
-            here->sums[view] = (uint16_t)(before->sums[view] + change);
-            chart_prefetch(part->map, now->place);
-        }
+    for (int view = 0; view < VIEWS; view++) {
+        const role *part = &database->layout.atlas->roles[tile][view];
+        standing *now = &groups[part->group];
+        spot place = (spot)(note >> SPOT_BITS * view);
+        int change = pz_distance_change(database->residues[part->pattern],
+                                        chart_entry(part->map, place), now->distance);
+        chart_prefetch(part->map, place);
+        *now = (standing){ place, now->distance + (uint32_t)change };
+        here->sums[view] = (uint16_t)(here->sums[view] + change);
     }
 }
 
 static void apply(const pz_terrain *terrain, const void *parents, const pz_choice *choices,
                   size_t count, void *positions)
 {
-    if (count_views(terrain) == 0)
-        apply_each(terrain, parents, choices, count, positions, 0);
-    else if (count_views(terrain) == 1)
-        apply_each(terrain, parents, choices, count, positions, 1);
-    else
-        apply_each(terrain, parents, choices, count, positions, MAX_VIEWS);
+    const pz_level *level = terrain->level;
+    const pz_database *database = terrain->database;
+    const size_t size = terrain->position_size, offset = standings_offset(level);
+    char *memory = positions;
+    for (const pz_choice *choice = choices; choice < choices + count; choice++, memory += size) {
+        position *here = (position *)memory;
+        uint8_t tile =
+            copy_and_slide(level, at(parents, choice->parent * size), choice->move, here, size);
+        if (database)
+            move_groups(database, here, (standing *)(memory + offset), tile, choice->note);
+        else
+            here->sums[0] = (uint16_t)choice->estimate;
+    }
 }
 
 static void save(const pz_terrain *terrain, const void *memory, void *state)

@@ -51,6 +51,7 @@ static void list_changes(pz_level *level, int blank)
 
 static void prepare(pz_level *level, pz_host *host)
 {
+    level->cpu = host->cpu;
     const board *start = &level->start;
     board solved = tiles_goal(start->rows, start->cols, level->goal);
     tiles_pack(level->cells, solved.tiles, level->goal_state);

@@ -48,6 +48,7 @@ struct pz_level {
     enum goal goal;
 
     /* Set by `prepare`. */
+    uint32_t cpu;
     uint64_t goal_state[MAX_CELLS / sizeof(uint64_t)];
     ptrdiff_t steps[PZ_DIRECTIONS];
     exits exits[MAX_CELLS][NO_MOVE + 1];    /* by the blank's cell and the move that led there */

@@ -1,10 +1,11 @@
 /* The host's pattern databases, on the Towers of Hanoi, whose distances are known in closed form,
- * and on sliding tiles, whose fast path they hold to the plain one. */
+ * and on sliding tiles, whose fast paths are held to the plain ones. */
 #include "patterns/patterns.h"
 #include "patterns/shelf.h"
 #include "support/fixture.h"
 
 #include <puzzle/ext/in_place.h>
+#include <puzzle/ext/ranking.h>
 #include <puzzle/random.h>
 #include <puzzle/read.h>
 #include <stdio.h>
@@ -371,21 +372,50 @@ static void compare_walks(bench *work, uint64_t seed)
     pz_memory_free(positions);
 }
 
+static void open_goal(bench *work, int rows, int cols, bool blank_last)
+{
+    char text[4 * LARGEST_STATE], *end = text;
+    for (int cell = 0, cells = rows * cols; cell < cells; cell++)
+        end += sprintf(end, "%d%c", (cell + blank_last) % cells, (cell + 1) % cols ? ' ' : '\n');
+    open_bench(work, fixture_game("tiles"), text,
+               blank_last ? "engine.threads=2" : "engine.threads=2 tiles.goal=blank-first");
+}
+
+/* A batch of one takes the plain path, and a longer one uses vectors where it can. */
+START_TEST(tiles_rank_alike_alone_and_in_a_batch)
+{
+    static const int sides[][2] = { { 2, 2 }, { 3, 3 }, { 2, 5 }, { 3, 4 }, { 7, 2 }, { 4, 4 } };
+    bench work;
+    open_goal(&work, sides[_i][0], sides[_i][1], true);
+    const pz_ranking *ranking = pz_space_extension(&work.space, PZ_EXT_RANKING);
+    uint64_t states[WALK], ranks[WALK], alone;
+    pz_random random = pz_random_stream(1, 0);
+    pz_walker walker;
+    ck_assert(pz_walker_init(&walker, &work.space));
+    for (size_t step = 0; step < WALK; step++) {
+        pz_walker_take(&walker, pz_random_below(&random, walker.legal.count));
+        states[step] = *(const uint64_t *)walker.state;
+    }
+    ranking->rank(work.space.level, states, WALK, ranks);
+    for (size_t step = 0; step < WALK; step++) {
+        ranking->rank(work.space.level, &states[step], 1, &alone);
+        ck_assert_uint_eq(ranks[step], alone);
+        ck_assert_uint_lt(alone, ranking->size(work.space.level));
+    }
+    pz_walker_free(&walker);
+    close_bench(&work);
+}
+END_TEST
+
 START_TEST(tiles_in_place_agree_with_the_rules_and_each_plan)
 {
     static const struct {
         int rows, cols;
         uint64_t effort;
     } boards[] = { { 2, 2, 9000 },  { 3, 3, 30000 }, { 2, 5, 30000 }, { 4, 3, 40000 },
-                   { 4, 4, 30000 }, { 5, 5, 30000 }, { 3, 7, 30000 }, { 8, 8, 800000 } };
-    int cols = boards[_i].cols, cells = boards[_i].rows * cols, blank_last = _i / 2 % 2;
-    char text[4 * LARGEST_STATE], *end = text;
-    for (int cell = 0; cell < cells; cell++)
-        end += sprintf(end, "%d%c", (cell + blank_last) % cells, (cell + 1) % cols ? ' ' : '\n');
-
+                   { 4, 4, 30000 }, { 5, 5, 30000 }, { 3, 7, 40000 }, { 8, 8, 800000 } };
     bench work;
-    open_bench(&work, fixture_game("tiles"), text,
-               blank_last ? "engine.threads=2" : "engine.threads=2 tiles.goal=blank-first");
+    open_goal(&work, boards[_i].rows, boards[_i].cols, _i / 2 % 2);
     compare_walks(&work, 0);
     for (uint64_t effort = 4000; effort <= boards[_i].effort; effort += effort / 8) {
         const pz_database *before = work.patterns.database;
@@ -412,6 +442,7 @@ Suite *make_suite(void)
     tcase_add_test(tests, an_entry_with_no_way_to_a_goal_is_a_dead_end);
     tcase_add_loop_test(tests, a_broken_abstraction_is_the_plugins_fault, STRAY_ENTRY, ISLANDS);
     tcase_add_test(tests, idastar_is_guided_by_tables_alone);
+    tcase_add_loop_test(tests, tiles_rank_alike_alone_and_in_a_batch, 0, 6);
     tcase_add_loop_test(tests, tiles_in_place_agree_with_the_rules_and_each_plan, 0, 8);
     Suite *suite = suite_create("patterns");
     suite_add_tcase(suite, tests);
