@@ -212,7 +212,7 @@ static pz_exit run(pz_session *session)
         pz_console_notice("verify takes either --moves=TEXT or --answers=FILE");
         return PZ_EXIT_USAGE;
     }
-    pz_limit_time_by_default(&session->settings.search, session->config, session->setup.game,
+    pz_inquiries_set_up(&session->settings.search, session->config, session->setup.game,
                              has_moves ? SECONDS_FOR_MOVES : SECONDS_FOR_AN_ANSWER);
     return has_moves ? pz_batch_run(session, &(pz_batch){ .run = verify_moves })
                      : verify_answers(session);

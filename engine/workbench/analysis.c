@@ -1,0 +1,122 @@
+#include "workbench/analysis.h"
+
+#include "workbench/inquiry.h"
+
+/* No part may use more than this fraction of what is left for them all, unless few remain. */
+enum { PARTS_SHARING = 4 };
+
+typedef struct analyst {
+    const pz_request *request;
+    const pz_analysis_plan *plan;
+    pz_analysis *analysis;
+    pz_case *puzzle;
+} analyst;
+
+/* Returns false if its figures are not exact, as the case's error explains. */
+typedef bool stage(const analyst *self);
+
+/* Runs a stage on a fraction of the budget that is left. A limit is noted, and is no failure. */
+static bool run_stage(const analyst *self, stage *run, double fraction)
+{
+    pz_analysis *analysis = self->analysis;
+    const pz_error *error = &self->puzzle->error;
+    pz_share share;
+    pz_share_open(&share, self->puzzle, fraction, fraction);
+    bool exact = run(self);
+    pz_share_close(&share);
+    if (!exact && !analysis->shortfall.code)
+        analysis->shortfall = *error;
+    analysis->lacked_memory |= share.budget.stop == PZ_STOP_MEMORY;
+    return exact || error->code == PZ_EXIT_LIMIT;
+}
+
+static bool find_optimum(const analyst *self)
+{
+    pz_result *best = &self->analysis->best;
+    pz_solve(self->request, best);
+    if (best->optimal)
+        self->analysis->outcome = (pz_outcome){ PZ_OUTCOME_SOLVED, best->cost };
+    else if (best->status == PZ_STATUS_UNSOLVABLE)
+        self->analysis->outcome.kind = PZ_OUTCOME_UNSOLVABLE;
+    else if (best->status != PZ_STATUS_ERROR)
+        pz_inquiry_explain(self->puzzle, best, &self->puzzle->error);
+    return self->analysis->outcome.kind != PZ_OUTCOME_UNKNOWN;
+}
+
+static bool count_solutions(const analyst *self)
+{
+    pz_analysis *analysis = self->analysis;
+    if (analysis->outcome.kind == PZ_OUTCOME_UNSOLVABLE)
+        pz_text_add(&analysis->tally.count, "0");
+    if (analysis->outcome.kind != PZ_OUTCOME_SOLVED || pz_game_has_dice(self->puzzle->setup->game))
+        return true;
+    return pz_tally_solutions(self->request, analysis->outcome.cost, self->plan->solutions_listed,
+                              &analysis->tally);
+}
+
+static bool try_next_part(const analyst *self)
+{
+    size_t part = self->analysis->parts_tried++;
+    pz_part_report *report = &self->analysis->parts[part];
+    return pz_edit_name_part(self->puzzle, part, &report->name) &&
+           pz_outcome_without(self->request, part, &report->without);
+}
+
+static bool try_parts(const analyst *self)
+{
+    pz_analysis *analysis = self->analysis;
+    pz_budget *budget = self->puzzle->budget;
+    analysis->part_count = pz_edit_count_parts(self->puzzle);
+    if (analysis->part_count == 0 || analysis->outcome.kind == PZ_OUTCOME_UNKNOWN)
+        return !self->puzzle->error.code;
+    analysis->parts = pz_budget_alloc(budget, analysis->part_count, sizeof *analysis->parts);
+    for (size_t left = analysis->part_count; left > 0; left--) {
+        if (!pz_budget_poll(budget))
+            return pz_budget_explain(budget, &self->puzzle->error);
+        if (!run_stage(self, try_next_part,
+                       1.0 / (double)(left < PARTS_SHARING ? left : PARTS_SHARING)))
+            return false;
+    }
+    return true;
+}
+
+static bool survey_states(const analyst *self)
+{
+    pz_survey *survey = &self->analysis->survey;
+    bool exact = pz_survey_level(&self->request->space, self->plan->survey_bytes, survey);
+    if (!exact && self->analysis->outcome.kind == PZ_OUTCOME_UNSOLVABLE) {
+        survey->total.dead_ends = survey->total.states;
+        for (size_t depth = 0; depth < survey->stratum_count; depth++)
+            survey->strata[depth].dead_ends = survey->strata[depth].states;
+    }
+    return exact;
+}
+
+bool pz_analyze(const pz_request *request, const pz_analysis_plan *plan, pz_analysis *analysis)
+{
+    static const struct {
+        stage *run;
+        double fraction;
+    } stages[] = {
+        { find_optimum, 0.8 },
+        { count_solutions, 0.6 },
+        { try_parts, 0.7 },
+        { survey_states, 1 },
+    };
+    *analysis = (pz_analysis){ 0 };
+    analyst self = { request, plan, analysis, request->space.puzzle };
+    for (size_t i = 0; i < sizeof stages / sizeof *stages; i++)
+        if (!run_stage(&self, stages[i].run, stages[i].fraction))
+            return false;
+    return true;
+}
+
+void pz_analysis_free(pz_analysis *analysis)
+{
+    for (size_t i = 0; i < analysis->parts_tried; i++)
+        pz_text_free(&analysis->parts[i].name);
+    pz_memory_free(analysis->parts);
+    pz_survey_free(&analysis->survey);
+    pz_tally_free(&analysis->tally);
+    pz_result_free(&analysis->best);
+}

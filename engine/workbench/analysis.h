@@ -1,0 +1,45 @@
+/* All that `analyze` finds out about a level. Its stages share one budget, so that a stage that is
+ * too hard leaves time for the others, and its own figures become bounds.
+ *
+ * In a game with dice, a roll counts as a choice: the optimum is that of the luckiest game. */
+#ifndef PZ_WORKBENCH_ANALYSIS_H
+#define PZ_WORKBENCH_ANALYSIS_H
+
+#include "workbench/editor.h"
+#include "workbench/survey.h"
+#include "workbench/tally.h"
+
+typedef struct pz_part_report {
+    pz_text name;
+    pz_outcome without;
+} pz_part_report;
+
+typedef struct pz_analysis {
+    pz_result best;
+    pz_outcome outcome;
+    pz_tally tally; /* its count is empty if it is not known */
+    pz_survey survey;
+
+    size_t part_count;
+    pz_part_report *parts; /* the first `parts_tried` */
+    size_t parts_tried;
+
+    pz_error shortfall; /* why some figure is a bound or unknown; its code is 0 if none is */
+    bool lacked_memory;
+} pz_analysis;
+
+typedef struct pz_analysis_plan {
+    size_t solutions_listed;
+    size_t survey_bytes;
+} pz_analysis_plan;
+
+/* False only if the case has an error other than a limit. Free the analysis either way. */
+bool pz_analyze(const pz_request *request, const pz_analysis_plan *plan, pz_analysis *analysis);
+
+void pz_analysis_free(pz_analysis *analysis);
+
+/* Adds the members of a JSON object, or indented lines that follow "Case 1: ". */
+void pz_analysis_write_json(const pz_analysis *analysis, const pz_case *puzzle, pz_text *out);
+void pz_analysis_write_text(const pz_analysis *analysis, const pz_case *puzzle, pz_text *out);
+
+#endif

@@ -1,0 +1,50 @@
+/* The host's side of the editing extension: levels as text, and what a level is without its parts.
+ * Each function that returns false does so as the case's error explains. */
+#ifndef PZ_WORKBENCH_EDITOR_H
+#define PZ_WORKBENCH_EDITOR_H
+
+#include "search/solve.h"
+
+#include <puzzle/ext/editing.h>
+
+/* NULL if the game has none. */
+const pz_editing *pz_editing_of(const pz_game *game);
+
+/* These add to `text`. For the first two, a blank case will do. */
+bool pz_edit_write_header(pz_case *puzzle, uint64_t count, pz_text *text);
+bool pz_edit_invent(pz_case *puzzle, const pz_recipe *recipe, pz_random *random, pz_text *text);
+bool pz_edit_mutate(pz_case *puzzle, pz_random *random, pz_text *text);
+bool pz_edit_name_part(pz_case *puzzle, size_t part, pz_text *text);
+
+/* 0 if the game does not say. */
+size_t pz_edit_count_parts(pz_case *puzzle);
+
+/* What is proved about a level. */
+typedef struct pz_outcome {
+    enum { PZ_OUTCOME_UNKNOWN, PZ_OUTCOME_SOLVED, PZ_OUTCOME_UNSOLVABLE, PZ_OUTCOME_NO_LEVEL } kind;
+    pz_cost cost;
+} pz_outcome;
+
+/* False if it is unknown. */
+bool pz_outcome_find(const pz_request *request, pz_outcome *outcome);
+
+#define PZ_EVERY_PART SIZE_MAX
+
+/* The same for the level without one part, or every part, under the same budget. The outcome is
+ * PZ_OUTCOME_NO_LEVEL if the game refuses what is left. */
+bool pz_outcome_without(const pz_request *request, size_t part, pz_outcome *outcome);
+
+typedef enum pz_effect {
+    PZ_EFFECT_UNKNOWN,
+    PZ_EFFECT_NONE,
+    PZ_EFFECT_SHORTER,
+    PZ_EFFECT_LONGER,
+    PZ_EFFECT_UNSOLVABLE,
+    PZ_EFFECT_SOLVABLE,
+    PZ_EFFECT_NO_LEVEL
+} pz_effect;
+
+/* What taking a part away does. */
+pz_effect pz_effect_of(pz_outcome with, pz_outcome without);
+
+#endif
