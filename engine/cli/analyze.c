@@ -62,11 +62,14 @@ static pz_exit run(pz_session *session)
 {
     const analyze_flags *asked = session->flags;
     pz_search_settings *settings = &session->settings.search;
-    pz_inquiries_set_up(settings, session->config, session->setup.game, DEFAULT_SECONDS);
     pz_analysis_plan plan = {
         .solutions_listed = (size_t)asked->solutions,
         .survey_bytes = settings->memory_limit ? SIZE_MAX : DEFAULT_SURVEY_BYTES,
+        .chance = &session->settings.chance,
+        .seed = (uint64_t)session->settings.engine.seed,
+        .insists_on_exact = strcmp(settings->strategy, "exact") == 0,
     };
+    pz_inquiries_set_up(settings, session->config, session->setup.game, DEFAULT_SECONDS);
     return pz_batch_run(
         session,
         &(pz_batch){ .run = analyze_case, .context = &plan, .parallel = true, .between = "\n" });
@@ -75,7 +78,7 @@ static pz_exit run(pz_session *session)
 const pz_command pz_analyze_command = {
     .name = "analyze",
     .operands = "[FILE...]",
-    .summary = "count a level's solutions, states and dead ends, and try it without each part",
+    .summary = "count solutions, states and dead ends; try each part",
     .details = "Unless limits are given, a level gets 60 seconds, and its states 512 MB. A figure\n"
                "that is only a bound says \"at least\", and the exit code is then 3.\n",
     .flags = flags,

@@ -1,4 +1,5 @@
 /* engine verify: judges a list of moves, or a file of answers. */
+#include "chance/dice.h"
 #include "cli/batch.h"
 #include "cli/selection.h"
 #include "output/console.h"
@@ -100,7 +101,7 @@ static pz_exit verify_moves(pz_job *job)
 {
     const verify_flags *asked = job->session->flags;
     /* With dice, a cheap game may be luck. */
-    bool weighs = !asked->valid_only && !pz_game_has_dice(job->session->setup.game);
+    bool weighs = !asked->valid_only && !pz_chance_of(job->session->setup.game);
     pz_request request = pz_job_request(job);
     pz_verdict verdict = { 0 };
     pz_exit code;
@@ -167,7 +168,7 @@ static bool check_answers_can_be_judged(const pz_session *session, pz_error *err
     const pz_game *game = session->setup.game;
     const pz_notation *notation = pz_extension_functions(game->extensions, PZ_EXT_NOTATION);
     const char *levels = session->operands[0] ? session->operands[0] : "-";
-    if (pz_game_has_dice(game))
+    if (pz_chance_of(game))
         return pz_error_set(error, PZ_EXIT_USAGE,
                             "%s has dice, so no answer is the right one; use --moves to check a "
                             "game that was played, or `engine judge` to try a player",
@@ -213,7 +214,7 @@ static pz_exit run(pz_session *session)
         return PZ_EXIT_USAGE;
     }
     pz_inquiries_set_up(&session->settings.search, session->config, session->setup.game,
-                             has_moves ? SECONDS_FOR_MOVES : SECONDS_FOR_AN_ANSWER);
+                        has_moves ? SECONDS_FOR_MOVES : SECONDS_FOR_AN_ANSWER);
     return has_moves ? pz_batch_run(session, &(pz_batch){ .run = verify_moves })
                      : verify_answers(session);
 }
@@ -223,9 +224,9 @@ const pz_command pz_verify_command = {
     .operands = "[FILE...]",
     .summary = "check a list of moves, or a file of answers",
     .details = "Names the first illegal step and why, and says whether a solution is optimal\n"
-               "without giving the best one away. Valid moves exit with 0, optimal or not; a file\n"
-               "of answers does so only if each is right. Unless a limit is given, the search for\n"
-               "a cheaper solution ends after 5 seconds for moves, and 60 for an answer.\n",
+               "without giving the best one away. Valid moves exit with 0, optimal or not; a\n"
+               "file of answers does so only if each is right. Unless a limit is given, the\n"
+               "search for a cheaper solution gets 5 seconds for moves, and 60 for an answer.\n",
     .flags = flags,
     .flags_size = sizeof(verify_flags),
     .run = run,

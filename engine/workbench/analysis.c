@@ -1,5 +1,6 @@
 #include "workbench/analysis.h"
 
+#include "chance/dice.h"
 #include "workbench/inquiry.h"
 
 /* No part may use more than this fraction of what is left for them all, unless few remain. */
@@ -47,19 +48,56 @@ static bool count_solutions(const analyst *self)
 {
     pz_analysis *analysis = self->analysis;
     if (analysis->outcome.kind == PZ_OUTCOME_UNSOLVABLE)
-        pz_text_add(&analysis->tally.count, "0");
-    if (analysis->outcome.kind != PZ_OUTCOME_SOLVED || pz_game_has_dice(self->puzzle->setup->game))
+        pz_text_add(&analysis->optima.count, "0");
+    if (analysis->outcome.kind != PZ_OUTCOME_SOLVED)
         return true;
-    return pz_tally_solutions(self->request, analysis->outcome.cost, self->plan->solutions_listed,
-                              &analysis->tally);
+    return pz_optima_count(self->request, analysis->outcome.cost, self->plan->solutions_listed,
+                           &analysis->optima);
+}
+
+static bool forecast(const analyst *self)
+{
+    const pz_analysis_plan *plan = self->plan;
+    pz_analysis *analysis = self->analysis;
+    const pz_space *core = &self->request->space;
+    if (analysis->survey.has_all_states || plan->insists_on_exact)
+        return pz_forecast_exactly(core, plan->chance, &analysis->expectation);
+    return pz_forecast_by_playing(core, plan->chance, plan->seed, &analysis->games);
+}
+
+static bool compare_expectations(const pz_request *lesser, void *context)
+{
+    const analyst *self = context;
+    pz_part_report *report = &self->analysis->parts[self->analysis->parts_tried - 1];
+    const pz_expectation *with = &self->analysis->expectation;
+    if (!pz_forecast_exactly(&lesser->space, self->plan->chance, &report->expectation))
+        return false;
+    double change = report->expectation.cost - with->cost;
+    double doubt = report->expectation.error_bound + with->error_bound;
+    report->effect = change < -doubt  ? PZ_EFFECT_SHORTER
+                     : change > doubt ? PZ_EFFECT_LONGER
+                                      : PZ_EFFECT_NONE;
+    return true;
 }
 
 static bool try_next_part(const analyst *self)
 {
-    size_t part = self->analysis->parts_tried++;
-    pz_part_report *report = &self->analysis->parts[part];
-    return pz_edit_name_part(self->puzzle, part, &report->name) &&
-           pz_outcome_without(self->request, part, &report->without);
+    pz_analysis *analysis = self->analysis;
+    size_t part = analysis->parts_tried++;
+    pz_part_report *report = &analysis->parts[part];
+    if (!pz_edit_name_part(self->puzzle, part, &report->name))
+        return false;
+    if (!analysis->expectation.known) {
+        bool known = pz_outcome_without(self->request, part, &report->without);
+        report->effect = pz_effect_of(analysis->outcome, report->without);
+        return known;
+    }
+    analyst visitor = *self;
+    report->effect = PZ_EFFECT_NO_LEVEL;
+    if (pz_edit_visit_without(self->request, part, compare_expectations, &visitor))
+        return true;
+    report->effect = PZ_EFFECT_UNKNOWN;
+    return false;
 }
 
 static bool try_parts(const analyst *self)
@@ -92,23 +130,27 @@ static bool survey_states(const analyst *self)
     return exact;
 }
 
+/* Each stage, and its fraction of the budget that is left by then. */
+typedef struct appointment {
+    stage *run;
+    double fraction;
+} appointment;
+
+static const appointment without_dice[] = {
+    { find_optimum, 0.8 }, { count_solutions, 0.6 }, { try_parts, 0.7 }, { survey_states, 1 }, { 0 }
+};
+static const appointment with_dice[] = {
+    { find_optimum, 0.2 }, { survey_states, 0.3 }, { forecast, 0.7 }, { try_parts, 1 }, { 0 }
+};
+
 bool pz_analyze(const pz_request *request, const pz_analysis_plan *plan, pz_analysis *analysis)
 {
-    static const struct {
-        stage *run;
-        double fraction;
-    } stages[] = {
-        { find_optimum, 0.8 },
-        { count_solutions, 0.6 },
-        { try_parts, 0.7 },
-        { survey_states, 1 },
-    };
     *analysis = (pz_analysis){ 0 };
     analyst self = { request, plan, analysis, request->space.puzzle };
-    for (size_t i = 0; i < sizeof stages / sizeof *stages; i++)
-        if (!run_stage(&self, stages[i].run, stages[i].fraction))
-            return false;
-    return true;
+    const appointment *next = pz_chance_of(self.puzzle->setup->game) ? with_dice : without_dice;
+    while (next->run && run_stage(&self, next->run, next->fraction))
+        next++;
+    return !next->run;
 }
 
 void pz_analysis_free(pz_analysis *analysis)
@@ -117,6 +159,6 @@ void pz_analysis_free(pz_analysis *analysis)
         pz_text_free(&analysis->parts[i].name);
     pz_memory_free(analysis->parts);
     pz_survey_free(&analysis->survey);
-    pz_tally_free(&analysis->tally);
+    pz_optima_free(&analysis->optima);
     pz_result_free(&analysis->best);
 }

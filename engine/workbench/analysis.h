@@ -6,19 +6,26 @@
 #define PZ_WORKBENCH_ANALYSIS_H
 
 #include "workbench/editor.h"
+#include "workbench/forecast.h"
+#include "workbench/optima.h"
 #include "workbench/survey.h"
-#include "workbench/tally.h"
 
 typedef struct pz_part_report {
     pz_text name;
+    pz_effect effect;
     pz_outcome without;
+    pz_expectation expectation; /* if known, it decides the effect */
 } pz_part_report;
 
 typedef struct pz_analysis {
     pz_result best;
     pz_outcome outcome;
-    pz_tally tally; /* its count is empty if it is not known */
+    pz_optima optima; /* its count is empty if it is not known */
     pz_survey survey;
+
+    /* With dice: one or the other. */
+    pz_expectation expectation;
+    pz_tally games;
 
     size_t part_count;
     pz_part_report *parts; /* the first `parts_tried` */
@@ -31,6 +38,11 @@ typedef struct pz_analysis {
 typedef struct pz_analysis_plan {
     size_t solutions_listed;
     size_t survey_bytes;
+
+    /* With dice. */
+    const pz_chance_settings *chance;
+    uint64_t seed;
+    bool insists_on_exact; /* even if the survey found too many states */
 } pz_analysis_plan;
 
 /* False only if the case has an error other than a limit. Free the analysis either way. */

@@ -65,10 +65,7 @@ static void mutate(pz_host *host, void *context)
 static void name_part(pz_host *host, void *context)
 {
     const errand *asked = context;
-    if (asked->editing->name_part)
-        asked->editing->name_part(asked->level, (size_t)asked->number, host);
-    else
-        pz_print(host, "part %zu", (size_t)asked->number + 1);
+    asked->editing->name_part(asked->level, (size_t)asked->number, host);
 }
 
 bool pz_edit_write_header(pz_case *puzzle, uint64_t count, pz_text *text)
@@ -97,17 +94,6 @@ size_t pz_edit_count_parts(pz_case *puzzle)
     return editing && editing->count_parts ? editing->count_parts(puzzle->level) : 0;
 }
 
-bool pz_outcome_find(const pz_request *request, pz_outcome *outcome)
-{
-    pz_result result;
-    *outcome = (pz_outcome){ PZ_OUTCOME_UNKNOWN };
-    if (!pz_inquire(request, &result))
-        return false;
-    *outcome = result.has_solution ? (pz_outcome){ PZ_OUTCOME_SOLVED, result.cost }
-                                   : (pz_outcome){ PZ_OUTCOME_UNSOLVABLE };
-    return true;
-}
-
 static bool write_without(pz_case *puzzle, size_t part, pz_text *text)
 {
     size_t count = pz_edit_count_parts(puzzle);
@@ -122,7 +108,8 @@ static bool write_without(pz_case *puzzle, size_t part, pz_text *text)
     return written;
 }
 
-static bool solve_text(const pz_request *request, const char *text, pz_outcome *outcome)
+static bool visit_text(const pz_request *request, const char *text, pz_level_visitor *visit,
+                       void *context)
 {
     pz_case *original = request->space.puzzle;
     /* What is left of a level need not keep within a contest's bounds. */
@@ -130,32 +117,57 @@ static bool solve_text(const pz_request *request, const char *text, pz_outcome *
     lenient.strict = false;
     pz_error error;
     pz_case *lesser = pz_case_from_text(&lenient, text, &error);
-    if (!lesser && error.code == PZ_EXIT_USAGE) {
-        outcome->kind = PZ_OUTCOME_NO_LEVEL;
-        return true;
+    if (!lesser) {
+        if (error.code == PZ_EXIT_USAGE)
+            return true;
+        original->error = error;
+        return error.code == PZ_EXIT_LIMIT && pz_case_out_of_memory(original);
     }
-    bool known = lesser && pz_case_prepare(lesser, original->budget);
-    if (known) {
+    bool visited = pz_case_prepare(lesser, original->budget);
+    if (visited) {
         pz_request asked = *request;
         asked.space = pz_space_core(lesser);
-        known = pz_outcome_find(&asked, outcome);
+        visited = visit(&asked, context);
     }
-    if (!lesser && error.code == PZ_EXIT_LIMIT)
-        pz_budget_stop(original->budget, PZ_STOP_MEMORY);
-    if (!known)
-        original->error = lesser ? lesser->error : error;
+    if (!visited)
+        original->error = lesser->error;
     pz_case_free(lesser);
-    return known;
+    return visited;
+}
+
+bool pz_edit_visit_without(const pz_request *request, size_t part, pz_level_visitor *visit,
+                           void *context)
+{
+    pz_text text = { 0 };
+    bool visited = write_without(request->space.puzzle, part, &text) &&
+                   visit_text(request, pz_text_string(&text), visit, context);
+    pz_text_free(&text);
+    return visited;
+}
+
+bool pz_outcome_find(const pz_request *request, pz_outcome *outcome)
+{
+    pz_result result;
+    *outcome = (pz_outcome){ PZ_OUTCOME_UNKNOWN };
+    if (!pz_inquire(request, &result))
+        return false;
+    *outcome = result.has_solution ? (pz_outcome){ PZ_OUTCOME_SOLVED, result.cost }
+                                   : (pz_outcome){ PZ_OUTCOME_UNSOLVABLE };
+    return true;
+}
+
+static bool find_outcome(const pz_request *request, void *outcome)
+{
+    return pz_outcome_find(request, outcome);
 }
 
 bool pz_outcome_without(const pz_request *request, size_t part, pz_outcome *outcome)
 {
-    *outcome = (pz_outcome){ PZ_OUTCOME_UNKNOWN };
-    pz_text text = { 0 };
-    bool known = write_without(request->space.puzzle, part, &text) &&
-                 solve_text(request, pz_text_string(&text), outcome);
-    pz_text_free(&text);
-    return known;
+    *outcome = (pz_outcome){ PZ_OUTCOME_NO_LEVEL };
+    if (pz_edit_visit_without(request, part, find_outcome, outcome))
+        return true;
+    outcome->kind = PZ_OUTCOME_UNKNOWN;
+    return false;
 }
 
 pz_effect pz_effect_of(pz_outcome with, pz_outcome without)

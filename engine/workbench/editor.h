@@ -19,19 +19,24 @@ bool pz_edit_name_part(pz_case *puzzle, size_t part, pz_text *text);
 /* 0 if the game does not say. */
 size_t pz_edit_count_parts(pz_case *puzzle);
 
+#define PZ_EVERY_PART SIZE_MAX
+
+typedef bool pz_level_visitor(const pz_request *request, void *context);
+
+/* Calls `visit` on the level without one part, or every part, under the same budget; or not at all,
+ * if the game refuses what is left. A visitor that fails leaves the cause in its own case's error.
+ */
+bool pz_edit_visit_without(const pz_request *request, size_t part, pz_level_visitor *visit,
+                           void *context);
+
 /* What is proved about a level. */
 typedef struct pz_outcome {
     enum { PZ_OUTCOME_UNKNOWN, PZ_OUTCOME_SOLVED, PZ_OUTCOME_UNSOLVABLE, PZ_OUTCOME_NO_LEVEL } kind;
     pz_cost cost;
 } pz_outcome;
 
-/* False if it is unknown. */
+/* Both are false if the outcome is unknown. */
 bool pz_outcome_find(const pz_request *request, pz_outcome *outcome);
-
-#define PZ_EVERY_PART SIZE_MAX
-
-/* The same for the level without one part, or every part, under the same budget. The outcome is
- * PZ_OUTCOME_NO_LEVEL if the game refuses what is left. */
 bool pz_outcome_without(const pz_request *request, size_t part, pz_outcome *outcome);
 
 typedef enum pz_effect {

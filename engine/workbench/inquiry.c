@@ -1,8 +1,6 @@
 #include "workbench/inquiry.h"
 
-#include "host/plugin.h"
-
-#include <puzzle/ext/chance.h>
+#include "chance/dice.h"
 
 bool pz_inquire(const pz_request *request, pz_result *result)
 {
@@ -25,14 +23,14 @@ void pz_inquiry_explain(const pz_case *puzzle, const pz_result *result, pz_error
         pz_error_set(why, PZ_EXIT_LIMIT, "strategy %s gives no proof", result->strategy);
 }
 
-void pz_inquiries_set_up(pz_search_settings *settings, const pz_config *config,
-                              const pz_game *game, double seconds)
+void pz_inquiries_set_up(pz_search_settings *settings, const pz_config *config, const pz_game *game,
+                         double seconds)
 {
     const pz_assignment *given = pz_config_find(config, "search", game->name, "time_limit");
-    if (settings->time_limit == 0 && settings->node_limit == 0 && (!given || given->unasked))
+    if (settings->time_limit == 0 && (!given || given->unasked))
         settings->time_limit = seconds;
     settings->checkpoint = "";
-    if (pz_game_has_dice(game))
+    if (pz_chance_of(game))
         settings->strategy = PZ_AUTO;
 }
 
@@ -63,9 +61,4 @@ void pz_share_close(pz_share *share)
     share->whole->nodes += share->budget.nodes;
     share->whole->next_progress = share->budget.next_progress;
     share->puzzle->budget = share->whole;
-}
-
-bool pz_game_has_dice(const pz_game *game)
-{
-    return pz_extension_find(game->extensions, PZ_EXT_CHANCE);
 }

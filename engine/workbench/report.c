@@ -1,13 +1,14 @@
 /* An analysis as JSON, or as text with a chart. */
 #include "workbench/analysis.h"
 
+#include "chance/dice.h"
 #include "output/json.h"
-#include "workbench/inquiry.h"
+#include "output/tally.h"
 
 #include <inttypes.h>
 #include <stdio.h>
 
-enum { CHART_ROWS = 20, CHART_WIDTH = 40, LABEL_SIZE = 48 };
+enum { CHART_ROWS = 20, CHART_WIDTH = 40, LABEL_SIZE = 48, EXPECTED_DECIMALS = 6 };
 
 static const struct {
     const char *json, *text;
@@ -23,27 +24,27 @@ static const struct {
 
 static bool is_counted(const pz_analysis *analysis)
 {
-    return analysis->tally.count.length > 0;
+    return analysis->optima.count.length > 0;
 }
 
 static const char *solution_count(const pz_analysis *analysis)
 {
     if (is_counted(analysis))
-        return pz_text_string(&analysis->tally.count);
+        return pz_text_string(&analysis->optima.count);
     return analysis->best.has_solution ? "1" : "0";
 }
 
-/* Those of the tally, or failing that the one that the search found. */
+/* Those that were listed, or failing that the one that the search found. */
 static const pz_path *optimal_solutions(const pz_analysis *analysis, size_t *count)
 {
-    *count = is_counted(analysis) ? analysis->tally.listed : analysis->best.optimal;
-    return is_counted(analysis) ? analysis->tally.solutions : &analysis->best.path;
+    *count = is_counted(analysis) ? analysis->optima.listed : analysis->best.optimal;
+    return is_counted(analysis) ? analysis->optima.solutions : &analysis->best.path;
 }
 
 static bool knows_every_part(const pz_analysis *analysis)
 {
     for (size_t i = 0; i < analysis->parts_tried; i++)
-        if (analysis->parts[i].without.kind == PZ_OUTCOME_UNKNOWN)
+        if (analysis->parts[i].effect == PZ_EFFECT_UNKNOWN)
             return false;
     return analysis->parts_tried == analysis->part_count;
 }
@@ -59,6 +60,12 @@ static void add_optimum(const pz_analysis *analysis, pz_text *out)
         pz_json_count(out, best->optimal ? "cost" : "best_cost", best->cost);
     if (analysis->outcome.kind == PZ_OUTCOME_UNKNOWN)
         pz_json_count(out, "lower_bound", best->lower_bound);
+}
+
+static void add_expectation(const pz_expectation *expectation, pz_text *out)
+{
+    if (expectation->known)
+        pz_json_real(out, "expected", expectation->cost, EXPECTED_DECIMALS);
 }
 
 static void add_solutions(const pz_analysis *analysis, const pz_case *puzzle, pz_text *out)
@@ -100,8 +107,8 @@ static void add_parts(const pz_analysis *analysis, pz_text *out)
         const pz_part_report *part = &analysis->parts[i];
         pz_json_open_object(out, NULL);
         pz_json_string(out, "name", pz_text_string(&part->name));
-        pz_json_string(out, "without",
-                       effect_names[pz_effect_of(analysis->outcome, part->without)].json);
+        pz_json_string(out, "without", effect_names[part->effect].json);
+        add_expectation(&part->expectation, out);
         if (part->without.kind == PZ_OUTCOME_SOLVED)
             pz_json_count(out, "cost", part->without.cost);
         pz_json_close_object(out);
@@ -131,6 +138,9 @@ static void add_bounds(const pz_analysis *analysis, pz_text *out)
 void pz_analysis_write_json(const pz_analysis *analysis, const pz_case *puzzle, pz_text *out)
 {
     add_optimum(analysis, out);
+    add_expectation(&analysis->expectation, out);
+    if (analysis->games.games)
+        pz_tally_write_json(&analysis->games, out);
     add_solutions(analysis, puzzle, out);
     add_survey(&analysis->survey, out);
     if (pz_editing_of(puzzle->setup->game))
@@ -165,7 +175,7 @@ static void write_solutions(const pz_analysis *analysis, const pz_case *puzzle, 
 {
     size_t count;
     const pz_path *paths = optimal_solutions(analysis, &count);
-    if (!pz_game_has_dice(puzzle->setup->game))
+    if (!pz_chance_of(puzzle->setup->game))
         pz_text_printf(out, "  Optimal solutions: %s%s%s\n", hedge(is_counted(analysis)),
                        solution_count(analysis),
                        puzzle->shape.costs == PZ_COSTS_SOME_FREE ? ", free moves aside" : "");
@@ -176,18 +186,33 @@ static void write_solutions(const pz_analysis *analysis, const pz_case *puzzle, 
     }
 }
 
+static void write_forecast(const pz_analysis *analysis, pz_text *out)
+{
+    if (analysis->expectation.known)
+        pz_text_printf(out, "  Expected cost with best play: %.*f\n", EXPECTED_DECIMALS,
+                       analysis->expectation.cost);
+    if (analysis->games.games) {
+        pz_text_add(out, "  Seeded games, not proved best play: ");
+        pz_tally_write(&analysis->games, out);
+        pz_text_add_char(out, '\n');
+    }
+}
+
 static void write_parts(const pz_analysis *analysis, const pz_game *game, pz_text *out)
 {
     if (!pz_editing_of(game))
         pz_text_printf(out, "  Parts: not known, since %s lacks the editing extension\n",
                        game->name);
+    if (pz_chance_of(game) && !analysis->expectation.known && analysis->parts_tried)
+        pz_text_add(out, "  What each part does to the luckiest game:\n");
     for (size_t i = 0; i < analysis->parts_tried; i++) {
         const pz_part_report *part = &analysis->parts[i];
-        pz_effect effect = pz_effect_of(analysis->outcome, part->without);
         pz_text_add(out, "  Without ");
         pz_text_add_one_line(out, pz_text_string(&part->name));
-        pz_text_printf(out, ": %s", effect_names[effect].text);
-        if (part->without.kind == PZ_OUTCOME_SOLVED && effect != PZ_EFFECT_NONE)
+        pz_text_printf(out, ": %s", effect_names[part->effect].text);
+        if (part->expectation.known)
+            pz_text_printf(out, ", expected cost %.*f", EXPECTED_DECIMALS, part->expectation.cost);
+        if (part->without.kind == PZ_OUTCOME_SOLVED && part->effect != PZ_EFFECT_NONE)
             pz_text_printf(out, ", cost %" PRIu64, part->without.cost);
         pz_text_add_char(out, '\n');
     }
@@ -244,9 +269,10 @@ static void write_chart(const pz_survey *survey, pz_text *out)
 void pz_analysis_write_text(const pz_analysis *analysis, const pz_case *puzzle, pz_text *out)
 {
     const pz_survey *survey = &analysis->survey;
-    write_optimum(analysis, pz_game_has_dice(puzzle->setup->game), out);
+    write_optimum(analysis, pz_chance_of(puzzle->setup->game), out);
     if (analysis->best.optimal)
         write_solutions(analysis, puzzle, out);
+    write_forecast(analysis, out);
     pz_text_printf(out, "  Reachable states: %s%" PRIu64 "\n", hedge(survey->has_all_states),
                    survey->total.states);
     pz_text_printf(out, "  Dead ends: %s%" PRIu64 "\n", hedge(survey->has_all_dead_ends),

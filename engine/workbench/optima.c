@@ -1,7 +1,7 @@
 /* Three passes. Dijkstra's algorithm finds the cost of reaching every state that the heuristic
  * cannot rule out. Going back through them, each state sums the ways on from its children. With
  * those sums, solution number k can be read off from the start. */
-#include "workbench/tally.h"
+#include "workbench/optima.h"
 
 #include "search/frontier.h"
 #include "search/graph.h"
@@ -73,18 +73,25 @@ static pz_number ways_through(counter *self, size_t index)
     return is_cheapest ? self->ways[child] : PZ_NUMBER_ZERO;
 }
 
+static bool blame(const counter *self, const char *fault)
+{
+    pz_case *puzzle = self->graph.space.puzzle;
+    return pz_error_set(&puzzle->error, PZ_EXIT_PLUGIN, "plugin %s: %s", puzzle->setup->game->name,
+                        fault);
+}
+
 static bool sum_ways(counter *self, pz_id id)
 {
     pz_graph *graph = &self->graph;
     if (graph->nodes[id].goal)
-        return pz_numbers_make_one(&self->numbers, &self->ways[id]);
+        return graph->nodes[id].cost == self->optimum
+                   ? pz_numbers_make_one(&self->numbers, &self->ways[id])
+                   : blame(self, "its extensions hide a cheaper solution from the search");
     size_t known = graph->store.count;
     if (!pz_graph_expand(graph, id))
         return false;
     if (graph->store.count != known)
-        return pz_error_set(&graph->space.puzzle->error, PZ_EXIT_PLUGIN,
-                            "plugin %s gives different successors for the same state",
-                            graph->space.puzzle->setup->game->name);
+        return blame(self, "it gives different successors for the same state");
     for (size_t i = 0; i < graph->successors.count; i++)
         if (!pz_numbers_add(&self->numbers, &self->ways[id], ways_through(self, i)))
             return false;
@@ -97,11 +104,8 @@ static bool count_ways(counter *self)
     bool going = self->ways;
     for (size_t i = self->ordered; going && i-- > 0;)
         going = sum_ways(self, self->order[i]);
-    pz_case *puzzle = self->graph.space.puzzle;
     return going && (self->ways[PZ_START].length > 0 ||
-                     pz_error_set(&puzzle->error, PZ_EXIT_PLUGIN,
-                                  "plugin %s: its heuristic or pruning rules out the best solution",
-                                  puzzle->setup->game->name));
+                     blame(self, "its heuristic or pruning rules out the best solution"));
 }
 
 /* Solutions are numbered from 0, in move order. */
@@ -113,7 +117,8 @@ static bool trace_solution(counter *self, uint64_t number, pz_path *path)
             return false;
         size_t index = 0;
         for (uint64_t ways;
-             number >= (ways = pz_numbers_clamp(&self->numbers, ways_through(self, index))); index++)
+             number >= (ways = pz_numbers_clamp(&self->numbers, ways_through(self, index)));
+             index++)
             number -= ways;
         if (!pz_path_push(path, graph->successors.steps[index].move, self->budget))
             return false;
@@ -122,22 +127,22 @@ static bool trace_solution(counter *self, uint64_t number, pz_path *path)
     return true;
 }
 
-static bool list_solutions(counter *self, const pz_space *core, size_t wanted, pz_tally *tally)
+static bool list_solutions(counter *self, const pz_space *core, size_t wanted, pz_optima *optima)
 {
     uint64_t all = pz_numbers_clamp(&self->numbers, self->ways[PZ_START]);
     size_t count = all < wanted ? (size_t)all : wanted;
     if (count == 0)
         return true;
-    tally->solutions = pz_budget_alloc(self->budget, count, sizeof *tally->solutions);
-    for (; tally->solutions && tally->listed < count; tally->listed++) {
-        pz_path *path = &tally->solutions[tally->listed];
-        if (!trace_solution(self, tally->listed, path) ||
+    optima->solutions = pz_budget_alloc(self->budget, count, sizeof *optima->solutions);
+    for (; optima->solutions && optima->listed < count; optima->listed++) {
+        pz_path *path = &optima->solutions[optima->listed];
+        if (!trace_solution(self, optima->listed, path) ||
             !pz_path_confirm(path, &self->graph.space, core, self->optimum)) {
             pz_path_free(path);
             return false;
         }
     }
-    return tally->solutions;
+    return optima->solutions;
 }
 
 static bool choose_space(pz_search *search, const pz_space *core)
@@ -154,7 +159,7 @@ static bool choose_space(pz_search *search, const pz_space *core)
     return !error->code;
 }
 
-bool pz_tally_solutions(const pz_request *request, pz_cost optimum, size_t wanted, pz_tally *tally)
+bool pz_optima_count(const pz_request *request, pz_cost optimum, size_t wanted, pz_optima *optima)
 {
     pz_case *puzzle = request->space.puzzle;
     pz_result statistics = { 0 };
@@ -167,8 +172,8 @@ bool pz_tally_solutions(const pz_request *request, pz_cost optimum, size_t wante
         pz_graph_open(&self.graph, &search, &search.space, PZ_GRAPH_GUIDED | PZ_GRAPH_HASHED) &&
         find_costs(&self) && count_ways(&self);
     if (done)
-        pz_numbers_write(&self.numbers, self.ways[PZ_START], &tally->count);
-    done = done && list_solutions(&self, &request->space, wanted, tally);
+        pz_numbers_write(&self.numbers, self.ways[PZ_START], &optima->count);
+    done = done && list_solutions(&self, &request->space, wanted, optima);
     if (!done && !puzzle->error.code)
         pz_budget_explain(search.budget, &puzzle->error);
 
@@ -179,11 +184,11 @@ bool pz_tally_solutions(const pz_request *request, pz_cost optimum, size_t wante
     return done;
 }
 
-void pz_tally_free(pz_tally *tally)
+void pz_optima_free(pz_optima *optima)
 {
-    for (size_t i = 0; i < tally->listed; i++)
-        pz_path_free(&tally->solutions[i]);
-    pz_memory_free(tally->solutions);
-    pz_text_free(&tally->count);
-    *tally = (pz_tally){ 0 };
+    for (size_t i = 0; i < optima->listed; i++)
+        pz_path_free(&optima->solutions[i]);
+    pz_memory_free(optima->solutions);
+    pz_text_free(&optima->count);
+    *optima = (pz_optima){ 0 };
 }

@@ -1,0 +1,23 @@
+/* What a level of a game with dice costs on average. Each function that returns false does so as
+ * the case's error explains. */
+#ifndef PZ_WORKBENCH_FORECAST_H
+#define PZ_WORKBENCH_FORECAST_H
+
+#include "chance/settings.h"
+#include "chance/tally.h"
+#include "search/solve.h"
+
+/* The expected cost of best play. */
+typedef struct pz_expectation {
+    bool known;
+    double cost, error_bound;
+} pz_expectation;
+
+bool pz_forecast_exactly(const pz_space *core, const pz_chance_settings *settings,
+                         pz_expectation *expectation);
+
+/* Plays seeded games with the default strategy. Those that ended stay in the tally. */
+bool pz_forecast_by_playing(const pz_space *core, const pz_chance_settings *settings, uint64_t seed,
+                            pz_tally *games);
+
+#endif
