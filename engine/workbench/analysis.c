@@ -140,7 +140,7 @@ static const appointment without_dice[] = {
     { find_optimum, 0.8 }, { count_solutions, 0.6 }, { try_parts, 0.7 }, { survey_states, 1 }, { 0 }
 };
 static const appointment with_dice[] = {
-    { find_optimum, 0.2 }, { survey_states, 0.3 }, { forecast, 0.7 }, { try_parts, 1 }, { 0 }
+    { find_optimum, 0.1 }, { survey_states, 0.2 }, { forecast, 0.7 }, { try_parts, 1 }, { 0 }
 };
 
 bool pz_analyze(const pz_request *request, const pz_analysis_plan *plan, pz_analysis *analysis)

@@ -36,10 +36,13 @@ typedef struct surveyor {
     pz_id *children;
 } surveyor;
 
-static size_t bytes_held(const surveyor *self)
+static bool has_room(const surveyor *self, size_t most_bytes)
 {
-    return self->store.count * (self->store.state_size + 2 * sizeof(pz_store_slot) + sizeof(spot)) +
-           self->arc_count * sizeof(arc);
+    size_t per_state = self->store.state_size + 2 * sizeof(pz_store_slot) + sizeof(spot);
+    return self->store.count * per_state + self->arc_count * sizeof(arc) < most_bytes ||
+           pz_error_set(&self->space->puzzle->error, PZ_EXIT_LIMIT,
+                        "the states fill the %zu MB that they get unless --memory-limit is given",
+                        most_bytes >> 20);
 }
 
 /* Stores states that lie `depth` moves from the start, and lists their ids in `children`. */
@@ -96,8 +99,8 @@ static bool search(surveyor *self, size_t most_bytes)
     pz_meter meter = pz_meter_start(budget);
     for (size_t depth = 0; going && self->expanded < self->spot_count; depth++)
         for (size_t end = self->spot_count; going && self->expanded < end;)
-            going = (bytes_held(self) < most_bytes || pz_budget_stop(budget, PZ_STOP_MEMORY)) &&
-                    pz_meter_spend(&meter, 1) && expand_next(self, depth);
+            going =
+                has_room(self, most_bytes) && pz_meter_spend(&meter, 1) && expand_next(self, depth);
     pz_meter_finish(&meter);
     if (!going && !space->puzzle->error.code)
         pz_budget_explain(budget, &space->puzzle->error);
@@ -158,6 +161,8 @@ bool pz_survey_level(const pz_space *core, size_t most_bytes, pz_survey *survey)
     } else if (!puzzle->error.code) {
         pz_budget_explain(puzzle->budget, &puzzle->error);
     }
+    if (share.budget.stop == PZ_STOP_MEMORY)
+        pz_case_out_of_memory(puzzle);
     pz_successors_free(&self.successors);
     pz_memory_free(self.children);
     pz_memory_free(self.arcs);

@@ -18,7 +18,7 @@ typedef struct pz_survey {
     bool has_all_states, has_all_dead_ends;
 } pz_survey;
 
-/* Stops, as at the memory limit, once its tables hold about `most_bytes`. False if a figure is not
+/* Stops once its tables hold about `most_bytes`. False if a figure is not
  * exact, as the case's error explains. */
 bool pz_survey_level(const pz_space *core, size_t most_bytes, pz_survey *survey);
 
