@@ -28,8 +28,9 @@ static bool is_letter(char symbol)
 static size_t count_of(pz_span text, const char *symbols)
 {
     size_t count = 0;
-    for (size_t i = 0; i < text.length; i++)
-        count += is_one_of(text.text[i], symbols);
+    for (; *symbols; symbols++)
+        for (size_t i = 0; i < text.length; i++)
+            count += text.text[i] == *symbols;
     return count;
 }
 

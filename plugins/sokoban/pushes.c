@@ -11,7 +11,7 @@
 #include <puzzle/ext/pruning.h>
 
 /* Of boxes times cells. Past this, one expansion could take long enough to overrun a time limit. */
-enum { MAX_EXPANSION_WORK = 2000000 };
+enum { MAX_EXPANSION_WORK = 1000000 };
 
 typedef enum pruning_depth { KEEP_EVERY_PUSH, KEEP_ALL_BEST, KEEP_ONE_BEST } pruning_depth;
 

@@ -160,8 +160,10 @@ static layout lay_out(pz_host *host, const draft *found, int tab_width)
 
     laid.players = board_count(&in->map, PLAYER);
     laid.gap = laid.players == 1 ? board_enclose(host, &in->map) : NO_SQUARE;
-    if (laid.players <= 1)
-        laid.state = laid.players == 1 && laid.gap == NO_SQUARE ? DRAFT_CLOSED : DRAFT_OPEN;
+    if (laid.gap >= board_area(&in->map) - in->map.cols)
+        laid.state = DRAFT_OPEN;
+    else if (laid.players == 1 && laid.gap == NO_SQUARE)
+        laid.state = DRAFT_CLOSED;
     return laid;
 }
 
@@ -211,8 +213,19 @@ static const char *place_of_square(const layout *laid, int square)
     return laid->in.places[square];
 }
 
+void draft_add(draft *found, pz_span text, const char *place)
+{
+    if (found->count > MAX_SIDE)
+        return;
+    found->rows[found->count++] = (row){ text, place };
+    for (const char *symbol = "@+pP"; *symbol; symbol++)
+        found->has_player |= memchr(text.text, *symbol, text.length) != NULL;
+}
+
 draft_state draft_examine(pz_host *host, const draft *found, const char **top)
 {
+    if (!found->has_player)
+        return DRAFT_OPEN;
     layout laid = lay_out_with_any_tabs(host, found);
     if (laid.state == DRAFT_CLOSED)
         *top = place_of_square(&laid, board_find(&laid.in.map, INSIDE, 0) - laid.in.map.cols);

@@ -13,17 +13,14 @@ typedef struct row {
 typedef struct draft {
     row rows[MAX_SIDE + 1]; /* one too many is enough to refuse it */
     int count;
+    bool has_player; /* in any row that was ever added */
     pz_span title;
 } draft;
 
-static inline void draft_add(draft *found, pz_span text, const char *place)
-{
-    if (found->count <= MAX_SIDE)
-        found->rows[found->count++] = (row){ text, place };
-}
+void draft_add(draft *found, pz_span text, const char *place);
 
 typedef enum draft_state {
-    DRAFT_OPEN,   /* it lacks a player or a part of its wall, which more rows could bring */
+    DRAFT_OPEN,   /* it lacks a player or the bottom of its wall, which more rows could bring */
     DRAFT_CLOSED, /* a wall surrounds the one player */
     DRAFT_BROKEN
 } draft_state;

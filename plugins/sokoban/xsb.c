@@ -99,7 +99,8 @@ static void read_board(pz_host *host, draft *found)
     const char *end = host->cursor, *top = NULL;
     int count = found->count;
     draft_state state = host->strict ? DRAFT_BROKEN : draft_examine(host, found, &top);
-    while (state == DRAFT_OPEN && read_block_after_blank_lines(host, found))
+    while (state == DRAFT_OPEN && found->count <= MAX_SIDE &&
+           read_block_after_blank_lines(host, found))
         state = draft_examine(host, found, &top);
     if (state != DRAFT_CLOSED || top >= end) {
         found->count = count;
