@@ -12,7 +12,7 @@ PLUGIN_LDFLAGS = -module -avoid-version -shared
 
 ENGINE_CPPFLAGS = $(AM_CPPFLAGS) -I$(top_srcdir)/engine -I$(top_builddir) -D_GNU_SOURCE -pthread \
 	$(INIH_CFLAGS) -DPZ_BINDIR='"$(bindir)"' -DPZ_PLUGINDIR='"$(plugindir)"' \
-	-DPZ_CONFIGDIR='"$(configdir)"'
+	-DPZ_CONFIGDIR='"$(configdir)"' -DPZ_ENGINE_SOURCE='"$(top_srcdir)/engine"'
 ENGINE_LIBS = libengine.a $(INIH_LIBS)
 
 plugindir = $(pkglibdir)

@@ -1,13 +1,127 @@
-#include "cli/command.h"
+/* engine play: the levels of a file, in the terminal. */
+#include "cli/feed.h"
 #include "output/console.h"
+#include "support/crash.h"
+#include "view/sitting.h"
+
+#include <unistd.h>
+
+/* The levels read so far. Only the one being played is loaded. */
+typedef struct shelf {
+    pz_feed feed;
+    pz_case **cases;
+    size_t count, capacity;
+    pz_text notes; /* for when the screen is gone */
+    pz_exit code;
+} shelf;
+
+static void note_error(shelf *levels, const pz_error *error)
+{
+    pz_error_write(error, &levels->notes);
+    levels->code = pz_exit_worst(levels->code, error->code);
+}
+
+static bool shelve(shelf *levels, pz_case *puzzle, pz_error *error)
+{
+    pz_text_add_text(&levels->notes, &puzzle->warnings);
+    if (!pz_memory_reserve(&levels->feed.session->memory, &levels->cases, &levels->capacity,
+                           levels->count + 1, sizeof *levels->cases))
+        return pz_error_no_memory(error);
+    pz_case_unload(puzzle);
+    levels->cases[levels->count++] = puzzle;
+    return true;
+}
+
+/* Reads on, past bad levels, until there is a level number `index`. */
+static bool has_level(shelf *levels, size_t index)
+{
+    while (index >= levels->count) {
+        pz_case *puzzle;
+        pz_error error;
+        pz_reading reading = pz_feed_next(&levels->feed, &puzzle, &error);
+        if (reading == PZ_READ_END)
+            return false;
+        if (reading != PZ_READ_LEVEL || !shelve(levels, puzzle, &error)) {
+            note_error(levels, &error);
+            pz_case_free(puzzle);
+        }
+    }
+    return true;
+}
+
+static pz_wish play_level(shelf *levels, size_t index, const pz_terminal *terminal,
+                          const pz_match_settings *settings)
+{
+    pz_case *puzzle = levels->cases[index];
+    pz_match match = { 0 };
+    bool ready = pz_case_reload(puzzle) && pz_match_init(&match, puzzle, settings);
+    pz_wish wish = ready ? pz_sit(terminal, &match, "") : PZ_WISH_FAILED;
+    while ((wish == PZ_WISH_PREVIOUS && index == 0) ||
+           (wish == PZ_WISH_NEXT && !has_level(levels, index + 1)))
+        wish =
+            pz_sit(terminal, &match,
+                   wish == PZ_WISH_NEXT ? "This is the last level." : "This is the first level.");
+    if (wish == PZ_WISH_FAILED)
+        note_error(levels, &puzzle->error);
+    pz_match_free(&match);
+    pz_case_unload(puzzle);
+    return wish;
+}
+
+static bool play_levels(pz_session *session, shelf *levels, pz_error *error)
+{
+    const pz_terminal *terminal = pz_module_load("terminal", PZ_TERMINAL_SYMBOL, error);
+    if (!terminal)
+        return false;
+    const char *obstacle = terminal->open();
+    if (obstacle)
+        return pz_error_set(error, PZ_EXIT_USAGE, "%s", obstacle);
+    pz_crash_set_rescue(terminal->rescue);
+
+    const pz_match_settings settings = { .search = &session->settings.search,
+                                         .chance = &session->settings.chance,
+                                         .tables = session->tables,
+                                         .cores = &session->cores,
+                                         .seed = (uint64_t)session->settings.engine.seed,
+                                         .is_disturbed = terminal->has_input };
+    pz_wish wish;
+    for (size_t index = 0;
+         (wish = play_level(levels, index, terminal, &settings)) == PZ_WISH_NEXT ||
+         wish == PZ_WISH_PREVIOUS;)
+        index = wish == PZ_WISH_NEXT ? index + 1 : index - 1;
+    terminal->close();
+    return true;
+}
 
 static pz_exit run(pz_session *session)
 {
-    (void)session;
-    pz_console_notice("play is not built yet");
-    return PZ_EXIT_USAGE;
+    pz_error error;
+    if (!pz_game_can_be_shown(session->setup.game, &error))
+        return pz_console_report(&error);
+    if (!session->operands[0] && isatty(STDIN_FILENO)) {
+        pz_console_notice("play needs a file of levels");
+        return PZ_EXIT_USAGE;
+    }
+
+    shelf levels = { .feed = { .session = session } };
+    if (has_level(&levels, 0) && !play_levels(session, &levels, &error))
+        note_error(&levels, &error);
+    pz_console_note(&levels.notes);
+
+    for (size_t i = 0; i < levels.count; i++)
+        pz_case_free(levels.cases[i]);
+    pz_memory_free(levels.cases);
+    pz_text_free(&levels.notes);
+    pz_feed_close(&levels.feed);
+    return levels.code;
 }
 
 const pz_command pz_play_command = {
-    .name = "play", .operands = "", .summary = "not built yet", .run = run
+    .name = "play",
+    .operands = "FILE...",
+    .summary = "play the levels yourself, in the terminal",
+    .details = "The arrow keys move. u undoes, r restarts, h gives a hint, s shows the way,\n"
+               "n and p change the level, and q quits. The engine thinks along, and says so\n"
+               "once the level can no longer be won.\n",
+    .run = run,
 };

@@ -30,6 +30,7 @@ static const struct {
 
 /* A signal handler has no argument, so these cannot be passed to it. */
 static const char *_Atomic blamed;
+static void (*_Atomic rescuer)(void);
 static _Thread_local pz_crash_scene scene;
 
 static void say(const char *words)
@@ -52,6 +53,8 @@ PZ_NORETURN static void die(const char *what_happened)
          waited += PAUSE_MS)
         poll(NULL, 0, PAUSE_MS);
 
+    if (rescuer)
+        rescuer();
     say("engine: plugin ");
     say(blamed);
     say(" ");
@@ -98,6 +101,11 @@ void pz_crash_blame(const char *plugin)
         installed = true;
     }
     blamed = plugin;
+}
+
+void pz_crash_set_rescue(void (*rescue)(void))
+{
+    rescuer = rescue;
 }
 
 void pz_crash_guard_thread(void (*run)(void *context), void *context)

@@ -8,6 +8,9 @@
  * lets the process exit again. */
 void pz_crash_blame(const char *plugin);
 
+/* `rescue` is called before the message, in the signal handler: it puts a terminal back. */
+void pz_crash_set_rescue(void (*rescue)(void));
+
 /* Runs a new thread's work with a spare stack, so that an overflow of its own can be reported. */
 void pz_crash_guard_thread(void (*run)(void *context), void *context);
 
