@@ -77,6 +77,9 @@ bool pz_case_out_of_memory(pz_case *puzzle);
 /* Blames the plugin, in `error`, for a shape that cannot be right. */
 bool pz_case_check_shape(pz_case *puzzle, const pz_shape *shape);
 
+/* A checksum of all the memory that is freed with the case. */
+uint64_t pz_case_checksum(const pz_case *puzzle);
+
 /* Frees the level and all that was built for it, and reads it again from the origin. */
 void pz_case_unload(pz_case *puzzle);
 bool pz_case_reload(pz_case *puzzle);

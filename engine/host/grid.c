@@ -30,6 +30,16 @@ static bool is_symbol(const grid_reader *reader, char character)
     return reader->is_symbol[(unsigned char)character];
 }
 
+/* The usual row, tested without a branch for each cell. */
+static bool are_all_symbols(const grid_reader *reader, const char *text, int count)
+{
+    unsigned all = true;
+#pragma GCC unroll 8
+    for (int i = 0; i < count; i++)
+        all &= is_symbol(reader, text[i]);
+    return all;
+}
+
 static int count_cells(grid_reader *reader, const char *row)
 {
     const char *end = pz_source_line_end(reader->source, row);
@@ -110,13 +120,11 @@ static void read_row(grid_reader *reader, int row)
     pz_grid *grid = reader->grid;
     const char *start = grid->row_text[row] = find_row(reader, row), *at = start;
     /* With the whole line at hand, the loops below need not look for the end of the text. */
-    pz_source_line_end(reader->source, start);
+    const char *line_end = pz_source_line_end(reader->source, start);
 
     char *cells = grid->cells + row * grid->cols;
     const int cols = grid->cols;
-    int length = 0;
-    while (length < cols && is_symbol(reader, start[length]))
-        length++;
+    int length = line_end - start >= cols && are_all_symbols(reader, start, cols) ? cols : 0;
     memcpy(cells, start, (size_t)length);
     at += length;
 

@@ -1,6 +1,7 @@
 /* Memory and messages for a plugin, and the unwinding when one of them fails. */
 #include "host/services.h"
 
+#include "support/hash.h"
 #include "support/utf8.h"
 
 #include <inttypes.h>
@@ -11,6 +12,7 @@ enum { MOST_WARNINGS = 20, LONGEST_TITLE = 256 };
 
 typedef struct pz_block {
     struct pz_block *previous, *next;
+    size_t size;
     alignas(64) char data[];
 } block;
 
@@ -23,6 +25,7 @@ void *pz_services_alloc(pz_services *services, size_t count, size_t size)
     block *added = pz_memory_alloc(services->puzzle->setup->memory, 1, total);
     if (!added)
         return NULL;
+    added->size = count * size;
     added->next = services->blocks;
     if (added->next)
         added->next->previous = added;
@@ -46,6 +49,14 @@ void pz_services_free_all(pz_services *services)
     while (services->blocks)
         release(&services->host, services->blocks->data);
     services->prepared = NULL;
+}
+
+uint64_t pz_case_checksum(const pz_case *puzzle)
+{
+    uint64_t sum = 0;
+    for (const block *each = puzzle->services->blocks; each; each = each->next)
+        sum = pz_checksum(sum, each->data, each->size);
+    return sum;
 }
 
 PZ_NORETURN static void unwind(pz_host *host)

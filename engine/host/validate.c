@@ -97,6 +97,7 @@ static const char *in_place_lacks(const void *functions)
     const pz_in_place *in_place = functions;
     NEED(in_place, position_size);
     NEED(in_place, enter);
+    NEED(in_place, offer);
     NEED(in_place, apply);
     NEED(in_place, save);
     return NULL;
