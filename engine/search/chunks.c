@@ -5,6 +5,7 @@
 enum {
     MOST_PARENTS = 1024,
     FEWEST_PARENTS = 16,
+    LABEL_RUN = 8,
     CHUNK_BYTES = 256 << 10,
     BYTES_PER_CHILD = 40, /* beside its state */
     SHARED_CHUNKS = 8     /* a layer with fewer is over before a thread has started */
@@ -13,7 +14,7 @@ enum {
 typedef struct pz_worker {
     alignas(PZ_CACHE_LINE) pz_successors children;
     pz_sieve sieve;
-    uint32_t *handovers; /* for each child, how many parents ended just before it */
+    uint16_t *parents; /* of each child, counted within the chunk */
     pz_link *links;
     size_t room; /* in parents */
     pz_meter meter;
@@ -21,7 +22,7 @@ typedef struct pz_worker {
 
 /* What came of one chunk. */
 typedef struct chunk {
-    size_t first, parents; /* those that were expanded */
+    size_t first, expanded; /* parents */
     size_t generated, kept;
     size_t excess; /* the successors of a parent that had too many */
     const pz_step *mispriced;
@@ -45,7 +46,7 @@ static void unequip(worker *self)
 {
     pz_successors_free(&self->children);
     pz_sieve_free(&self->sieve);
-    pz_memory_free(self->handovers);
+    pz_memory_free(self->parents);
     pz_memory_free(self->links);
     *self = (worker){ .meter = self->meter };
 }
@@ -69,20 +70,31 @@ static bool equip(const pz_layers *layers, worker *self, size_t layer_size)
     pz_budget *budget = layers->search->budget;
     size_t parents = FEWEST_PARENTS + 4 * layer_size;
     parents = parents < layers->chunk_size ? parents : layers->chunk_size;
-    size_t children = parents * (space->shape.max_successors + 1) + 1;
+    size_t children = parents * (space->shape.max_successors + 1) + LABEL_RUN;
 
     unequip(self);
     if (!pz_successors_init(&self->children, space, parents) ||
         !pz_sieve_resize(&self->sieve, children, budget))
         return false;
     if (layers->task.keeps_links) {
-        self->handovers = pz_budget_alloc(budget, children, sizeof *self->handovers);
+        self->parents = pz_budget_alloc(budget, children, sizeof *self->parents);
         self->links = pz_budget_alloc(budget, children, sizeof *self->links);
-        if (!self->handovers || !self->links)
+        if (!self->parents || !self->links)
             return false;
     }
     self->room = parents;
     return true;
+}
+
+/* Writes up to LABEL_RUN too many, which spares most parents a loop. */
+static void label(uint16_t *labels, size_t count, uint16_t parent)
+{
+    size_t done = 0;
+    do {
+        for (size_t i = 0; i < LABEL_RUN; i++)
+            labels[done + i] = parent;
+        done += LABEL_RUN;
+    } while (done < count);
 }
 
 static void expand(const pz_layers *layers, worker *self, chunk *work)
@@ -92,7 +104,7 @@ static void expand(const pz_layers *layers, worker *self, chunk *work)
     size_t wanted = left < layers->chunk_size ? left : layers->chunk_size;
     const unsigned char *parent = layers->now.states + work->first * space.shape.state_size;
     pz_successors *children = &self->children;
-    uint32_t *handovers = self->handovers;
+    uint16_t *parents = self->parents;
 
     size_t done = 0;
     for (children->count = 0; done < wanted && pz_meter_spend(&self->meter, 1); done++) {
@@ -103,65 +115,61 @@ static void expand(const pz_layers *layers, worker *self, chunk *work)
             children->count = before;
             break;
         }
-        if (handovers)
-            handovers[children->count]++;
+        if (parents)
+            label(parents + before, children->count - before, (uint16_t)done);
         parent += space.shape.state_size;
     }
-    work->parents = done;
+    work->expanded = done;
     work->generated = children->count;
     work->whole = done == wanted;
 }
 
-/* The first step that costs what the shape rules out, or NULL. Counting states needs no costs. */
-static const pz_step *mispriced_step(const pz_layers *layers, const worker *self)
-{
-    pz_cost_model model = layers->search->space.shape.costs;
-    if (!layers->task.seeks_goal || model == PZ_COSTS_SOME_FREE)
-        return NULL;
-    pz_cost most = model == PZ_COSTS_UNIT ? 1 : PZ_COST_MAX;
-    for (size_t i = 0; i < self->children.count; i++)
-        if (self->children.steps[i].cost - 1 >= most)
-            return &self->children.steps[i];
-    return NULL;
-}
-
-/* Whether a child is new is too hard to guess, so these two copy every one, and branch on none. */
-PZ_SPECIALISED size_t keep_fresh_states(const worker *self, size_t size)
+PZ_SPECIALISED void keep_fresh_states(const worker *self, size_t size)
 {
     unsigned char *states = self->children.states;
-    const bool *fresh = self->sieve.fresh;
-    size_t kept = 0;
-    for (size_t i = 0, count = self->children.count; i < count; i++) {
-        memmove(states + kept * size, states + i * size, size);
-        kept += fresh[i];
-    }
-    return kept;
+    const uint32_t *fresh = self->sieve.fresh;
+    for (size_t i = 0, count = self->sieve.fresh_count; i < count; i++)
+        memmove(states + i * size, states + fresh[i] * size, size);
 }
 
-static void keep_fresh_links(const worker *self, uint32_t parent)
+static void keep_fresh_links(const worker *self, size_t first_parent)
 {
-    size_t count = self->children.count;
-    for (size_t i = 0, kept = 0; i < count; i++) {
-        parent += self->handovers[i];
-        self->links[kept] = (pz_link){ parent, self->children.steps[i].move };
-        kept += self->sieve.fresh[i];
+    for (size_t i = 0; i < self->sieve.fresh_count; i++) {
+        uint32_t child = self->sieve.fresh[i];
+        self->links[i] = (pz_link){ (uint32_t)(first_parent + self->parents[child]),
+                                    self->children.steps[child].move };
     }
-    memset(self->handovers, 0, (count + 1) * sizeof *self->handovers);
+}
+
+/* Also holds the moves that may end up in a path to the costs that the shape promises. */
+static void seek_goal(const pz_space *space, const worker *self, chunk *work)
+{
+    pz_cost least = space->shape.costs == PZ_COSTS_SOME_FREE ? 0 : 1;
+    pz_cost most = space->shape.costs == PZ_COSTS_UNIT ? 1 : PZ_COST_MAX;
+    const unsigned char *state = self->children.states;
+    for (size_t i = 0, count = work->kept; i < count; i++, state += space->shape.state_size) {
+        const pz_step *step = &self->children.steps[self->sieve.fresh[i]];
+        if (step->cost < least || step->cost > most) {
+            work->mispriced = step;
+            return;
+        }
+        if (space->is_goal(space->level, state)) {
+            work->kept = i + 1;
+            work->found = true;
+            return;
+        }
+    }
 }
 
 static void keep_fresh(const pz_layers *layers, const worker *self, chunk *work)
 {
     const pz_space *space = &layers->search->space;
-    work->kept = PZ_FOR_SIZE(space->shape.state_size, keep_fresh_states, self);
+    work->kept = self->sieve.fresh_count;
+    PZ_FOR_SIZE(space->shape.state_size, keep_fresh_states, self);
     if (layers->task.keeps_links)
-        keep_fresh_links(self, (uint32_t)work->first);
-    if (!layers->task.seeks_goal)
-        return;
-    for (size_t i = 0; i < work->kept; i++)
-        if (space->is_goal(space->level, pz_successor_state(&self->children, i))) {
-            work->kept = i + 1;
-            work->found = true;
-        }
+        keep_fresh_links(self, work->first);
+    if (layers->task.seeks_goal)
+        seek_goal(space, self, work);
 }
 
 static bool append(pz_layers *layers, const worker *self, size_t count)
@@ -193,7 +201,7 @@ static bool append(pz_layers *layers, const worker *self, size_t count)
 static bool hand_in(pz_layers *layers, const worker *self, const chunk *work)
 {
     pz_search *search = layers->search;
-    search->result->statistics.expanded += work->parents;
+    search->result->statistics.expanded += work->expanded;
     search->result->statistics.generated += work->generated;
     if (work->excess)
         return pz_steps_check(&search->space, NULL, work->excess);
@@ -211,7 +219,6 @@ static void process(pz_layers *layers, worker *self, size_t number, uint64_t tic
 {
     chunk work = { .first = number * layers->chunk_size };
     expand(layers, self, &work);
-    work.mispriced = mispriced_step(layers, self);
     if (pz_seen_add(&layers->seen, &self->sieve, self->children.states, work.generated, ticket))
         keep_fresh(layers, self, &work);
     else

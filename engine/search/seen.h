@@ -7,28 +7,40 @@
 #define PZ_SEARCH_SEEN_H
 
 #include "search/store.h"
-#include "search/strategy.h"
+#include "search/turn.h"
+#include "search/word_set.h"
 
 /* One thread's working memory. A zeroed one has no room. */
 typedef struct pz_sieve {
-    bool *fresh;   /* for each state of the last batch, whether it was new */
+    uint32_t *fresh; /* the places of the new states in the last batch, in order */
+    size_t fresh_count;
     bool bad_rank; /* the last batch failed by the plugin's fault */
 
     /* Private. */
     uint64_t *keys;  /* hashes or ranks */
-    uint32_t *order; /* the batch, shard by shard */
+    uint32_t *order; /* a shared batch, shard by shard */
+    bool *is_fresh;  /* by place, in a shared batch */
 } pz_sieve;
 
 /* Gives it room for batches of `count`. A failure stops the budget. */
 bool pz_sieve_resize(pz_sieve *sieve, size_t count, pz_budget *budget);
 void pz_sieve_free(pz_sieve *sieve);
 
+#define PZ_MOST_SHARDS 64
+
+/* States of up to 8 bytes are their own keys, and longer ones go in a store. */
+typedef struct pz_shard {
+    pz_turn turn;
+    pz_word_set words;
+    pz_store store;
+} pz_shard;
+
 typedef struct pz_seen {
     pz_search *search;
     size_t state_size;
     pz_ranks ranks;
     uint64_t *bits; /* NULL while states are hashed */
-    struct pz_shard *shards;
+    pz_shard *shards;
     size_t shard_count;
 } pz_seen;
 
@@ -46,7 +58,10 @@ typedef struct pz_forecast {
  * No batch may be under way. */
 bool pz_seen_expect(pz_seen *seen, pz_forecast forecast);
 
-/* Adds a batch of states, and sets `sieve->fresh`. `ticket` is PZ_ALONE, or the number of batches
+/* For a shard that is full in spite of that. A failure stops the budget. */
+bool pz_seen_grow_words(const pz_seen *seen, pz_word_set *set);
+
+/* Adds a batch of states, and lists the new ones. `ticket` is PZ_ALONE, or the number of batches
  * with tickets that come before this one. False if the budget stopped or `sieve->bad_rank` is set;
  * the ticket is used up either way. [any thread] */
 bool pz_seen_add(pz_seen *seen, pz_sieve *sieve, const void *states, size_t count, uint64_t ticket);

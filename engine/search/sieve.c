@@ -1,0 +1,173 @@
+/* Passing a batch of states through the seen set: the inner loop of bfs and explore. Whether a
+ * state is new is too hard for a processor to guess, so nothing here branches on it. */
+#include "search/seen.h"
+
+#include <puzzle/bits.h>
+
+enum {
+    HASH_SHARD_SHIFT = 26, /* just below the bits that tables use */
+    RANK_SHARD_SHIFT = 9,  /* a cache line of bits belongs to one shard */
+    PREFETCH_DISTANCE = 24,
+    CACHED_BITS = 8 << 20 /* so few need no prefetching */
+};
+
+bool pz_sieve_resize(pz_sieve *sieve, size_t count, pz_budget *budget)
+{
+    pz_sieve_free(sieve);
+    size_t bytes = sizeof(uint64_t) + 2 * sizeof(uint32_t) + sizeof(bool);
+    sieve->keys = pz_budget_alloc(budget, count, bytes);
+    if (!sieve->keys)
+        return false;
+    sieve->order = (uint32_t *)(sieve->keys + count);
+    sieve->fresh = sieve->order + count;
+    sieve->is_fresh = (bool *)(sieve->fresh + count);
+    return true;
+}
+
+void pz_sieve_free(pz_sieve *sieve)
+{
+    pz_memory_free(sieve->keys);
+    *sieve = (pz_sieve){ 0 };
+}
+
+/* A stretch of a batch. A thread that is alone takes the whole batch in order; one that shares the
+ * set takes a shard's states at a time. */
+typedef struct stretch {
+    const unsigned char *states;
+    size_t first, end;
+} stretch;
+
+PZ_SPECIALISED size_t place_of(const pz_sieve *sieve, size_t index, bool shared)
+{
+    return shared ? sieve->order[index] : index;
+}
+
+PZ_SPECIALISED void note(pz_sieve *sieve, size_t place, bool fresh, bool shared)
+{
+    if (shared) {
+        sieve->is_fresh[place] = fresh;
+    } else {
+        sieve->fresh[sieve->fresh_count] = (uint32_t)place;
+        sieve->fresh_count += fresh;
+    }
+}
+
+PZ_SPECIALISED bool add_bits(const pz_seen *seen, pz_sieve *sieve, stretch part, bool shared)
+{
+    uint64_t *bits = seen->bits;
+    uint64_t size = seen->ranks.size;
+    size_t prefetch_end = size > CACHED_BITS ? part.end : 0;
+    for (size_t i = part.first; i < part.end; i++) {
+        if (i + PREFETCH_DISTANCE < prefetch_end) {
+            uint64_t later = sieve->keys[place_of(sieve, i + PREFETCH_DISTANCE, shared)];
+            __builtin_prefetch(&bits[later < size ? later / 64 : 0]);
+        }
+        size_t place = place_of(sieve, i, shared);
+        uint64_t rank = sieve->keys[place];
+        if (rank >= size) {
+            sieve->bad_rank = true;
+            return false;
+        }
+        bool fresh = !pz_bit_test(bits, rank);
+        pz_bit_set(bits, rank);
+        note(sieve, place, fresh, shared);
+    }
+    return true;
+}
+
+PZ_SPECIALISED bool add_hashed(const pz_seen *seen, pz_sieve *sieve, stretch part, bool shared,
+                               size_t size)
+{
+    pz_shard *shards = seen->shards;
+    size_t mask = seen->shard_count - 1;
+    bool words = size <= sizeof(uint64_t);
+    for (size_t ahead = part.first; ahead < part.end + PREFETCH_DISTANCE; ahead++) {
+        if (ahead < part.end) {
+            uint64_t hash = sieve->keys[place_of(sieve, ahead, shared)];
+            const pz_shard *later = &shards[hash >> HASH_SHARD_SHIFT & mask];
+            __builtin_prefetch(words ? (void *)pz_word_set_home(&later->words, hash)
+                                     : (void *)pz_store_home(&later->store, hash));
+        }
+        if (ahead < part.first + PREFETCH_DISTANCE)
+            continue;
+        size_t place = place_of(sieve, ahead - PREFETCH_DISTANCE, shared);
+        uint64_t hash = sieve->keys[place];
+        pz_shard *own = &shards[hash >> HASH_SHARD_SHIFT & mask];
+        const unsigned char *state = part.states + place * size;
+        bool fresh;
+        if (words) {
+            if (own->words.count == own->words.room && !pz_seen_grow_words(seen, &own->words))
+                return false;
+            fresh = pz_word_set_add(&own->words, pz_state_word(state, size), hash);
+        } else {
+            size_t known = own->store.count;
+            if (known == own->store.room && !pz_store_reserve(&own->store, 1))
+                return false;
+            fresh = pz_store_put(&own->store, state, hash, size) == known;
+        }
+        note(sieve, place, fresh, shared);
+    }
+    return true;
+}
+
+PZ_SPECIALISED bool add(const pz_seen *seen, pz_sieve *sieve, stretch part, bool shared)
+{
+    pz_sieve copy = *sieve; /* it can stay in registers */
+    bool added = seen->bits ? add_bits(seen, &copy, part, shared)
+                            : PZ_FOR_SIZE(seen->state_size, add_hashed, seen, &copy, part, shared);
+    *sieve = copy;
+    return added;
+}
+
+PZ_SPECIALISED void hash_all(const unsigned char *states, size_t count, uint64_t *hashes,
+                             size_t size)
+{
+    for (size_t i = 0; i < count; i++)
+        hashes[i] = pz_state_hash(states + i * size, size);
+}
+
+/* A stable counting sort. Shard i then has the stretch from ends[i - 1] up to ends[i]. */
+static void sort_by_shard(const pz_seen *seen, const pz_sieve *sieve, size_t count, size_t *ends)
+{
+    unsigned shift = seen->bits ? RANK_SHARD_SHIFT : HASH_SHARD_SHIFT;
+    size_t mask = seen->shard_count - 1;
+    for (size_t i = 0; i < count; i++)
+        ends[sieve->keys[i] >> shift & mask]++;
+    for (size_t shard = 0, start = 0; shard <= mask; shard++) {
+        size_t length = ends[shard];
+        ends[shard] = start;
+        start += length;
+    }
+    for (size_t i = 0; i < count; i++)
+        sieve->order[ends[sieve->keys[i] >> shift & mask]++] = (uint32_t)i;
+}
+
+static bool add_in_turn(pz_seen *seen, pz_sieve *sieve, stretch whole, uint64_t ticket)
+{
+    size_t ends[PZ_MOST_SHARDS] = { 0 };
+    sort_by_shard(seen, sieve, whole.end, ends);
+    bool added = true;
+    for (size_t shard = 0; shard < seen->shard_count; shard++) {
+        stretch part = { whole.states, shard ? ends[shard - 1] : 0, ends[shard] };
+        pz_turn_await(&seen->shards[shard].turn, ticket);
+        added = added && add(seen, sieve, part, true);
+        pz_turn_pass(&seen->shards[shard].turn, ticket);
+    }
+    pz_sieve copy = *sieve;
+    for (size_t place = 0; place < whole.end; place++)
+        note(&copy, place, copy.is_fresh[place], false);
+    *sieve = copy;
+    return added;
+}
+
+bool pz_seen_add(pz_seen *seen, pz_sieve *sieve, const void *states, size_t count, uint64_t ticket)
+{
+    if (seen->bits)
+        seen->ranks.ranking->rank(seen->ranks.level, states, count, sieve->keys);
+    else
+        PZ_FOR_SIZE(seen->state_size, hash_all, states, count, sieve->keys);
+    sieve->fresh_count = 0;
+    stretch whole = { states, 0, count };
+    return ticket == PZ_ALONE ? add(seen, sieve, whole, false)
+                              : add_in_turn(seen, sieve, whole, ticket);
+}
