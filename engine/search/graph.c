@@ -8,7 +8,6 @@ const char *pz_guided_graph_lacks(const pz_search *search)
     return lack ? lack : pz_store_lacks(search);
 }
 
-/* Ranks are used only when asked for. A guided search sees few of them, and would pay for all. */
 bool pz_graph_open(pz_graph *graph, pz_search *search, const pz_space *space, unsigned flags)
 {
     *graph = (pz_graph){ .search = search,
@@ -22,6 +21,7 @@ bool pz_graph_open(pz_graph *graph, pz_search *search, const pz_space *space, un
         if (!pz_store_use_ranks(&graph->store, &ranks))
             return false;
     }
+    graph->may_rank = search->settings->store == PZ_STORE_AUTO && !(flags & PZ_GRAPH_HASHED);
     graph->children =
         pz_budget_alloc(search->budget, space->shape.max_successors + 1, sizeof *graph->children);
     return graph->children && pz_successors_init(&graph->successors, space, 1);
@@ -50,14 +50,34 @@ static uint64_t estimate(const pz_graph *graph, const void *state)
     return left == PZ_DEAD_END ? PZ_HOPELESS : PZ_HOPELESS - 1;
 }
 
+/* Most guided searches see few of the ranks, and would pay for all. So they start by hashing. */
+static bool consider_ranks(pz_graph *graph)
+{
+    enum { FEW_STATES = 1 << 14, RANKS_PER_STATE = 24, MEMORY_SHARE = 4 };
+    if (!graph->may_rank || graph->store.count < FEW_STATES)
+        return true;
+    pz_ranks ranks = pz_ranks_of(&graph->space);
+    size_t room = pz_memory_available(graph->search->budget->memory) / MEMORY_SHARE;
+    graph->may_rank = ranks.ranking && ranks.size <= room / sizeof(pz_id);
+    if (!graph->may_rank || ranks.size / RANKS_PER_STATE > graph->store.count)
+        return graph->space.puzzle->error.code == PZ_EXIT_OK;
+    graph->may_rank = false;
+    return pz_store_use_ranks(&graph->store, &ranks);
+}
+
+static bool grow(pz_graph *graph, size_t needed)
+{
+    return pz_budget_reserve(graph->search->budget, &graph->nodes, &graph->capacity,
+                             needed > FIRST_NODES ? needed : FIRST_NODES, sizeof *graph->nodes) &&
+           consider_ranks(graph);
+}
+
 static bool add_nodes(pz_graph *graph, const void *states, size_t count, pz_id *ids)
 {
     enum { ESTIMATES_PER_POLL = 64 };
     pz_budget *budget = graph->search->budget;
     size_t known = graph->store.count;
-    size_t needed = known + count > FIRST_NODES ? known + count : FIRST_NODES;
-    if (needed > graph->capacity &&
-        !pz_budget_reserve(budget, &graph->nodes, &graph->capacity, needed, sizeof *graph->nodes))
+    if (known + count > graph->capacity && !grow(graph, known + count))
         return false;
     if (!pz_store_add(&graph->store, states, count, ids))
         return false;

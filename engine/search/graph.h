@@ -30,6 +30,7 @@ typedef struct pz_graph {
     pz_store store;
     pz_node *nodes; /* by id; they move when a node is expanded */
     size_t capacity;
+    bool may_rank; /* the store may yet change from hashing to ranks */
 
     pz_guide guide;
     pz_estimator *estimator; /* optional, in place of the guide */

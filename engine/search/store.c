@@ -53,7 +53,23 @@ bool pz_store_use_ranks(pz_store *store, const pz_ranks *ranks)
 {
     store->ranks = *ranks;
     store->by_rank = pz_table_alloc(store->puzzle->budget, ranks->size, sizeof *store->by_rank);
-    return store->by_rank != NULL;
+    if (!store->by_rank)
+        return false;
+    pz_memory_free(store->slots);
+    store->slots = NULL;
+    store->slot_count = 0;
+
+    for (size_t first = 0; first < store->count; first += BATCH) {
+        uint64_t batch[BATCH];
+        size_t length = store->count - first < BATCH ? store->count - first : BATCH;
+        if (!pz_ranks_get(ranks, pz_store_state(store, (pz_id)first), length, batch))
+            return pz_ranks_blame(store->puzzle);
+        for (size_t i = 0; i < length; i++)
+            store->by_rank[batch[i]] = (uint32_t)(first + i + 1);
+        if ((first & POLL_MASK) == 0 && !pz_budget_poll(store->puzzle->budget))
+            return false;
+    }
+    return true;
 }
 
 void pz_store_free(pz_store *store)

@@ -173,6 +173,15 @@ class Auto(unittest.TestCase):
         self.assertEqual((tight["cost"], tight["optimal"]), (roomy["cost"], True))
 
 
+class Stores(unittest.TestCase):
+    def test_changing_to_ranks_midway_changes_nothing(self):
+        def run(store):
+            (record,) = tiles(BOARD_31, "--strategy=dijkstra", "--set", f"search.store={store}")
+            return [record[key] for key in ("moves", "expanded", "stored")]
+
+        self.assertEqual(run("auto"), run("hash"))
+
+
 class Presets(unittest.TestCase):
     def test_each_keeps_its_promise(self):
         def run(name):
