@@ -47,6 +47,7 @@ static void prune(pz_search *search)
     const pz_pruning *pruning = pz_space_extension(&search->space, PZ_EXT_PRUNING);
     if (!pruning)
         return;
+    search->unpruned = search->space.successors;
     if (pruning->keeping_one && !search->first_path)
         search->space.successors = pruning->keeping_one;
     else if (pruning->keeping_first)
@@ -105,6 +106,7 @@ void pz_attempt_run(pz_attempt *attempt, const pz_strategy *strategy)
     result->has_solution = false;
     result->statistics.stored = 0;
     result->strategy = strategy->name;
+    search->unpruned = NULL;
 
     result->status = run(search, &attempt->core, strategy);
     if (result->status == PZ_STATUS_ERROR)

@@ -51,7 +51,7 @@ static bool is_made_for_depth(const pz_search *search)
 static bool has_guided_macro(pz_attempt *attempt, const pz_strategy *strategy)
 {
     return pz_attempt_aim_at_macro(attempt) && !is_made_for_depth(&attempt->search) &&
-           !strategy->lacks(&attempt->search);
+           !strategy->lacks(&attempt->search) && !pz_guide_lacks(&attempt->search);
 }
 
 /* Whether fewer than `most` states can be reached. Running out of anything means no. */
@@ -97,6 +97,8 @@ static bool suits_deepening(pz_attempt *attempt, const pz_strategy *strategy)
 }
 
 static const plan plans[] = {
+    { &pz_bidirectional, has_guided_macro,
+      "the game has macro moves, a heuristic for them, and their reverse" },
     { &pz_astar, has_guided_macro, "the game has macro moves and a heuristic for them" },
     { &pz_sweep_strategy, is_supported, "the game moves whole bitsets of states" },
     { &pz_idastar, suits_deepening, "the game has moves in place or pattern databases" },

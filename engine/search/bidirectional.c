@@ -1,5 +1,8 @@
 /* Dijkstra's search from the start and from the goals at once, until the two have met on a path
- * that no other can beat. */
+ * that no other can beat.
+ *
+ * With a heuristic the forward side is A*. A state that the backward side has not closed is at
+ * least that side's reach from a goal, so each state is judged by the greater of the two. */
 #include "search/first_path.h"
 #include "search/frontier.h"
 
@@ -8,7 +11,7 @@
 typedef struct side {
     pz_graph graph;
     pz_frontier frontier;
-    size_t open;   /* entries in the frontier */
+    size_t open;   /* entries in its queues */
     pz_id meeting; /* this side's id for the middle of the best path */
 } side;
 
@@ -16,6 +19,8 @@ typedef struct bidirectional {
     pz_search *search;
     const pz_reverse *reverse;
     side forward, backward;
+    /* Open forward nodes whose estimate was above the reach, by cost plus estimate. */
+    pz_frontier distant;
     pz_cost best;           /* or PZ_UNREACHED */
     pz_cost backward_reach; /* every state nearer than this to a goal is closed on that side */
 } bidirectional;
@@ -39,8 +44,13 @@ static bool reach(bidirectional *self, side *here, pz_id id)
         here->meeting = id;
         there->meeting = twin;
     }
+    pz_cost estimate = here->graph.nodes[id].estimate;
+    if (estimate == PZ_HOPELESS)
+        return true;
     here->open++;
-    return pz_frontier_push(&here->frontier, cost, 0, id);
+    if (estimate > self->backward_reach)
+        return pz_frontier_push(&self->distant, cost + estimate, estimate, id);
+    return pz_frontier_push(&here->frontier, cost, estimate, id);
 }
 
 static bool add_root(bidirectional *self, side *here, const void *state)
@@ -68,20 +78,20 @@ static bool add_goals(bidirectional *self)
 static bool open_sides(bidirectional *self)
 {
     pz_search *search = self->search;
-    pz_space reversed = search->space;
+    pz_space reversed = pz_search_unpruned(search);
     if (self->reverse->predecessors) {
         reversed.successors = self->reverse->predecessors;
         reversed.shape.max_successors = self->reverse->max_predecessors(reversed.level);
     }
-    return pz_graph_open(&self->forward.graph, search, &search->space, PZ_GRAPH_HASHED) &&
+    return pz_graph_open(&self->forward.graph, search, &search->space,
+                         PZ_GRAPH_HASHED | PZ_GRAPH_GUIDED) &&
            pz_graph_open(&self->backward.graph, search, &reversed, PZ_GRAPH_HASHED) &&
            add_root(self, &self->forward, search->space.start) && add_goals(self);
 }
 
-static bool step(bidirectional *self, side *here)
+static bool step(bidirectional *self, side *here, pz_id id)
 {
     pz_graph *graph = &here->graph;
-    pz_id id = pz_frontier_pop(&here->frontier);
     here->open--;
     if (graph->nodes[id].closed)
         return true;
@@ -97,29 +107,52 @@ static bool step(bidirectional *self, side *here)
     return true;
 }
 
+static bool step_near(bidirectional *self)
+{
+    side *here = self->forward.open <= self->backward.open ? &self->forward : &self->backward;
+    return step(self, here, pz_frontier_pop(&here->frontier));
+}
+
+/* While the estimate says more than the reach, the backward side gets only a small share. */
+static bool step_distant(bidirectional *self)
+{
+    enum { FORWARD_SHARE = 8 };
+    side *forward = &self->forward, *backward = &self->backward;
+    if (backward->graph.store.count * FORWARD_SHARE < forward->graph.store.count)
+        return step(self, backward, pz_frontier_pop(&backward->frontier));
+    pz_id id = pz_frontier_pop(&self->distant);
+    const pz_node *node = &forward->graph.nodes[id];
+    if (node->estimate < self->backward_reach)
+        return pz_frontier_push(&forward->frontier, node->cost, node->estimate, id);
+    return step(self, forward, id);
+}
+
 /* False if it was stopped before `best` was proved. */
 static bool close_in(bidirectional *self)
 {
     while (self->forward.open && self->backward.open) {
-        pz_cost bound = pz_frontier_least(&self->forward.frontier) +
-                        pz_frontier_least(&self->backward.frontier);
+        self->backward_reach = pz_frontier_least(&self->backward.frontier);
+        pz_cost near = pz_frontier_least(&self->forward.frontier);
+        near += near == UINT64_MAX ? 0 : self->backward_reach;
+        pz_cost distant = pz_frontier_least(&self->distant);
+        pz_cost bound = near < distant ? near : distant;
         if (bound >= self->best)
             break;
         pz_search_prove(self->search, bound);
-        if (!step(self,
-                  self->forward.open <= self->backward.open ? &self->forward : &self->backward))
+        if (!(near < distant ? step_near(self) : step_distant(self)))
             return false;
     }
     return true;
 }
 
-/* The cheapest move from one state of the backward side to its parent there. */
+/* The cheapest move from one state of the backward side to its parent there. That side knows
+ * nothing of pruning. */
 static bool push_move_toward_goal(bidirectional *self, pz_id from, pz_id to)
 {
-    const pz_space *space = &self->search->space;
+    const pz_space space = pz_search_unpruned(self->search);
     const pz_store *store = &self->backward.graph.store;
     pz_successors *successors = &self->forward.graph.successors;
-    pz_space_expand(space, pz_store_state(store, from), successors);
+    pz_space_expand(&space, pz_store_state(store, from), successors);
     const pz_step *cheapest = NULL;
     for (size_t i = 0; i < successors->count; i++)
         if (pz_state_equal(pz_successor_state(successors, i), pz_store_state(store, to),
@@ -127,9 +160,9 @@ static bool push_move_toward_goal(bidirectional *self, pz_id from, pz_id to)
             (!cheapest || successors->steps[i].cost < cheapest->cost))
             cheapest = &successors->steps[i];
     if (!cheapest)
-        return pz_error_set(&space->puzzle->error, PZ_EXIT_PLUGIN,
+        return pz_error_set(&space.puzzle->error, PZ_EXIT_PLUGIN,
                             "the reverse extension of %s has a move that its rules do not",
-                            space->puzzle->setup->game->name);
+                            space.puzzle->setup->game->name);
     return pz_path_push(&self->search->result->path, cheapest->move, self->search->budget);
 }
 
@@ -141,26 +174,28 @@ static pz_status join_halves(bidirectional *self)
     for (pz_id id = self->backward.meeting; nodes[id].parent != PZ_NO_ID; id = nodes[id].parent)
         if (!push_move_toward_goal(self, id, nodes[id].parent))
             return pz_search_failure(self->search);
-    return pz_search_solved(self->search, self->best);
+    return pz_search_price(self->search);
 }
 
-static pz_cost estimate_from_backward_side(const void *context, const void *state, void *scratch)
+static pz_cost cost_left_at_least(const bidirectional *self, const void *state)
 {
-    (void)scratch;
-    const bidirectional *self = context;
     const pz_graph *graph = &self->backward.graph;
     pz_id id = pz_store_find(&graph->store, state);
     return id != PZ_NO_ID && graph->nodes[id].closed ? graph->nodes[id].cost : self->backward_reach;
+}
+
+static pz_cost raise_estimate(const void *context, const void *state, pz_cost estimate)
+{
+    pz_cost known = cost_left_at_least(context, state);
+    return known > estimate ? known : estimate;
 }
 
 static pz_status find_first_path(bidirectional *self)
 {
     pz_graph *graph = &self->forward.graph;
     pz_rivals none = { 0 };
-    graph->estimator = estimate_from_backward_side;
-    graph->estimator_context = self;
-    return pz_graph_estimate_again(graph) ? pz_first_path(graph, &none)
-                                          : pz_search_failure(self->search);
+    return pz_graph_refine(graph, raise_estimate, self) ? pz_first_path(graph, &none)
+                                                        : pz_search_failure(self->search);
 }
 
 static pz_status solve(bidirectional *self)
@@ -168,6 +203,7 @@ static pz_status solve(bidirectional *self)
     pz_search *search = self->search;
     bool proved = open_sides(self) && close_in(self);
     self->backward_reach = pz_frontier_least(&self->backward.frontier);
+    pz_frontier_free(&self->distant);
     pz_frontier_free(&self->forward.frontier);
     pz_frontier_free(&self->backward.frontier);
 
@@ -191,6 +227,7 @@ static pz_status run(pz_search *search)
                            .reverse = pz_space_extension(&search->space, PZ_EXT_REVERSE),
                            .forward.frontier.budget = search->budget,
                            .backward.frontier.budget = search->budget,
+                           .distant.budget = search->budget,
                            .best = PZ_UNREACHED };
     pz_status status = solve(&self);
     pz_graph_close(&self.forward.graph);
@@ -200,6 +237,5 @@ static pz_status run(pz_search *search)
 
 const pz_strategy pz_bidirectional = { .name = "bidirectional",
                                        .summary = "from the start and the goals at once; optimal",
-                                       .unpruned = true,
                                        .lacks = lacks,
                                        .run = run };

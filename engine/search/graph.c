@@ -40,14 +40,18 @@ void pz_graph_close(pz_graph *graph)
     pz_memory_free(graph->children);
 }
 
-static uint64_t estimate(const pz_graph *graph, const void *state)
+static pz_cost ask_guide(const pz_graph *graph, const void *state)
 {
-    void *scratch = graph->successors.scratch;
-    pz_cost left = graph->estimator ? graph->estimator(graph->estimator_context, state, scratch)
-                                    : pz_guide_estimate(&graph->guide, state, scratch);
-    if (left < PZ_HOPELESS)
-        return left;
-    return left == PZ_DEAD_END ? PZ_HOPELESS : PZ_HOPELESS - 1;
+    return pz_guide_estimate(&graph->guide, state, graph->successors.scratch);
+}
+
+static void set_estimate(const pz_graph *graph, pz_node *node, const void *state, pz_cost left)
+{
+    if (graph->refiner)
+        left = graph->refiner(graph->refiner_context, state, left);
+    if (left >= PZ_HOPELESS)
+        left = left == PZ_DEAD_END ? PZ_HOPELESS : PZ_HOPELESS - 1;
+    node->estimate = left & PZ_HOPELESS;
 }
 
 /* Most guided searches see few of the ranks, and would pay for all. So they start by hashing. */
@@ -89,10 +93,10 @@ static bool add_nodes(pz_graph *graph, const void *states, size_t count, pz_id *
             return false;
         const void *state = pz_store_state(&graph->store, (pz_id)id);
         bool goal = graph->space.is_goal(graph->space.level, state);
-        graph->nodes[id] = (pz_node){ .cost = PZ_UNREACHED,
-                                      .estimate = (goal ? 0 : estimate(graph, state)) & PZ_HOPELESS,
-                                      .goal = goal,
-                                      .parent = PZ_NO_ID };
+        pz_node node = { .cost = PZ_UNREACHED, .goal = goal, .parent = PZ_NO_ID };
+        if (!goal)
+            set_estimate(graph, &node, state, ask_guide(graph, state));
+        graph->nodes[id] = node;
     }
     return true;
 }
@@ -118,18 +122,26 @@ bool pz_graph_expand(pz_graph *graph, pz_id id)
            add_nodes(graph, successors->states, count, graph->children);
 }
 
-bool pz_graph_estimate_again(pz_graph *graph)
+static bool estimate_again(pz_graph *graph, bool guide_changed)
 {
     enum { NODES_PER_POLL = 256 };
     for (size_t id = 0; id < graph->store.count; id++) {
         if (id % NODES_PER_POLL == 0 && !pz_budget_poll(graph->search->budget))
             return false;
         pz_node *node = &graph->nodes[id];
-        if (!node->goal)
-            node->estimate =
-                estimate(graph, pz_store_state(&graph->store, (pz_id)id)) & PZ_HOPELESS;
+        const void *state = pz_store_state(&graph->store, (pz_id)id);
+        if (!node->goal && node->estimate != PZ_HOPELESS)
+            set_estimate(graph, node, state,
+                         guide_changed ? ask_guide(graph, state) : node->estimate);
     }
     return true;
+}
+
+bool pz_graph_refine(pz_graph *graph, pz_refiner *refiner, const void *context)
+{
+    graph->refiner = refiner;
+    graph->refiner_context = context;
+    return estimate_again(graph, false);
 }
 
 bool pz_graph_review(pz_graph *graph, bool *changed)
@@ -138,7 +150,7 @@ bool pz_graph_review(pz_graph *graph, bool *changed)
     if (!pz_guide_review(&graph->guide, graph->search))
         return false;
     *changed = graph->guide.patterns.database != before;
-    return !*changed || pz_graph_estimate_again(graph);
+    return !*changed || estimate_again(graph, true);
 }
 
 bool pz_graph_trace(const pz_graph *graph, pz_id id)

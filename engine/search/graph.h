@@ -22,7 +22,8 @@ typedef struct pz_node {
     pz_move move;
 } pz_node;
 
-typedef pz_cost pz_estimator(const void *context, const void *state, void *scratch);
+/* Improves on the estimate of a state. */
+typedef pz_cost pz_refiner(const void *context, const void *state, pz_cost estimate);
 
 typedef struct pz_graph {
     pz_search *search;
@@ -33,8 +34,8 @@ typedef struct pz_graph {
     bool may_rank; /* the store may yet change from hashing to ranks */
 
     pz_guide guide;
-    pz_estimator *estimator; /* optional, in place of the guide */
-    const void *estimator_context;
+    pz_refiner *refiner; /* or NULL */
+    const void *refiner_context;
 
     /* What the last expansion made. */
     pz_id expanded;
@@ -91,8 +92,8 @@ static inline bool pz_graph_relax(pz_graph *graph, size_t index)
     return true;
 }
 
-/* Estimates every node anew. */
-bool pz_graph_estimate_again(pz_graph *graph);
+/* Passes the estimate of every node through `refiner`, now and as nodes are added. */
+bool pz_graph_refine(pz_graph *graph, pz_refiner *refiner, const void *context);
 
 /* Lets the guide improve. If it does, every node is estimated anew, and `*changed` is set. */
 bool pz_graph_review(pz_graph *graph, bool *changed);

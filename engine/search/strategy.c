@@ -21,6 +21,14 @@ pz_search pz_search_begin(const pz_request *request, pz_result *result)
     };
 }
 
+pz_space pz_search_unpruned(const pz_search *search)
+{
+    pz_space space = search->space;
+    if (search->unpruned)
+        space.successors = search->unpruned;
+    return space;
+}
+
 pz_status pz_search_refuse(const pz_search *search, const char *user, const char *lack)
 {
     pz_case *puzzle = search->space.puzzle;
@@ -42,7 +50,8 @@ pz_status pz_search_price(pz_search *search)
 {
     const pz_path *path = &search->result->path;
     pz_walker walker;
-    bool ready = pz_walker_init(&walker, &search->space);
+    pz_space space = pz_search_unpruned(search);
+    bool ready = pz_walker_init(&walker, &space);
     while (ready && walker.steps < path->length &&
            pz_walker_play(&walker, path->moves[walker.steps]))
         continue;

@@ -22,6 +22,7 @@ struct pz_search {
     /* The rules to search: the macro game where that serves, with any pruning already in place of
      * `successors`. Its start is not a goal. */
     pz_space space;
+    pz_successors_fn *unpruned; /* what pruning replaced, or NULL */
     const pz_search_settings *settings;
     struct pz_tables *tables;
     pz_budget *budget;
@@ -64,6 +65,9 @@ const pz_strategy *pz_strategy_find(const char *name);
 
 /* A search of the request's own space. Clears the case's error. */
 pz_search pz_search_begin(const pz_request *request, pz_result *result);
+
+/* The space with all its moves. */
+pz_space pz_search_unpruned(const pz_search *search);
 
 /* Says in the case's error that `user` cannot do without `lack`, unless it has a better reason. */
 pz_status pz_search_refuse(const pz_search *search, const char *user, const char *lack);

@@ -45,6 +45,12 @@ class Traps(unittest.TestCase):
         edges = [(0, 1, 5), (1, 4, 5), (0, 2, 3), (2, 3, 3), (3, 4, 3)]
         self.assertEqual(solve(Graph(5, edges, {4}), "bidirectional")["cost"], 9)
 
+    def test_the_backward_search_may_take_a_move_that_pruning_skips(self):
+        edges = [(0, 1, 1), (0, 4, 1), (0, 5, 1), (1, 2, 1), (2, 3, 1), (2, 3, 1)]
+        self.assertEqual(
+            solve(Graph(6, edges, {3}, keeps={4: 3}), "bidirectional")["moves"], "0 3 4"
+        )
+
     def test_an_equal_rival_on_a_later_path_leaves_the_first_path_alone(self):
         edges = [(0, 1, 1), (0, 2, 1), (1, 3, 1), (2, 3, 1)]
         graph = Graph(4, edges, {3}, estimates={1: 1}, groups={1: (0, 1), 2: (0, 1)})
@@ -151,7 +157,7 @@ class Limits(unittest.TestCase):
 
 class Auto(unittest.TestCase):
     def test_it_picks_by_what_the_game_offers(self):
-        for game, name in [("cave", "sweep"), ("sokoban", "astar"), ("tiles", "idastar")]:
+        for game, name in [("cave", "sweep"), ("sokoban", "bidirectional"), ("tiles", "idastar")]:
             sample = SOURCE / f"plugins/{game}/levels/sample.txt"
             self.assertEqual(records(f"--game={game}", sample)[0]["strategy"], name)
         blind = ("--set", "graph.heuristic=off")
