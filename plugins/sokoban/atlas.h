@@ -33,7 +33,7 @@ struct atlas *carve_atlas(const pz_level *level, carver *from);
 bool atlas_follows_freezing(const pz_level *level);
 
 /* The chart of a connected area, valid until the next call. */
-chart *atlas_chart(const pz_level *level, struct atlas *atlas, const uint64_t *area);
+chart *atlas_chart(const pz_level *level, struct atlas *book, const uint64_t *area);
 
 static inline int32_t stance_of(const pz_level *level, const chart *map, int box, int player)
 {

@@ -23,12 +23,14 @@ static const int32_t *costs_of(const matching *pairs, int32_t row)
 static void add_row(matching *pairs, int32_t row)
 {
     int64_t distance[MAX_MATCHED], offset = 0;
-    int before[MAX_MATCHED], column = NO_COLUMN;
+    int8_t before[MAX_MATCHED] = { 0 };
+    int column = NO_COLUMN;
     uint64_t all = UINT64_MAX >> (MAX_MATCHED - pairs->size), open = all;
     for (int other = 0; other < pairs->size; other++)
         distance[other] = INT64_MAX;
 
-    for (int32_t mover = row; mover != NO_ROW; mover = pairs->row_at[column]) {
+    int32_t mover = row;
+    do {
         const int32_t *costs = costs_of(pairs, mover);
         if (column != NO_COLUMN)
             offset = distance[column] - costs[column] - pairs->price[column];
@@ -37,19 +39,20 @@ static void add_row(matching *pairs, int32_t row)
         for (uint64_t left = open; left; left &= left - 1) {
             int other = __builtin_ctzll(left);
             int64_t through = offset + costs[other] + pairs->price[other];
-            before[other] = through < distance[other] ? column : before[other];
+            before[other] = (int8_t)(through < distance[other] ? column : before[other]);
             distance[other] = through < distance[other] ? through : distance[other];
             int64_t key = (distance[other] * 2 + (pairs->row_at[other] != NO_ROW)) * MAX_MATCHED;
             best_key = key + other < best_key ? key + other : best_key;
         }
         column = (int)(best_key & (MAX_MATCHED - 1));
         open &= ~((uint64_t)1 << column);
-    }
+        mover = pairs->row_at[column];
+    } while (mover != NO_ROW);
 
     for (uint64_t passed = all & ~open; passed; passed &= passed - 1)
         pairs->price[__builtin_ctzll(passed)] +=
             distance[column] - distance[__builtin_ctzll(passed)];
-    for (; before[column] != NO_COLUMN; column = before[column])
+    for (; before[column] != NO_COLUMN; column = (int)before[column])
         pairs->row_at[column] = pairs->row_at[before[column]];
     pairs->row_at[column] = row;
 }

@@ -34,8 +34,8 @@ bool prepare_ranking(pz_level *level, pz_host *host)
             tables->earlier[cell * boxes + chosen - 1] = pascal[chosen];
             pascal[chosen] = saturating_sum(pascal[chosen], pascal[chosen - 1]);
         }
-    if (pascal[boxes] < UINT64_MAX / index)
-        tables->size = pascal[boxes] * index;
+    if (pascal[boxes] == UINT64_MAX || __builtin_mul_overflow(pascal[boxes], index, &tables->size))
+        tables->size = 0;
     level->ranks = tables;
     return true;
 }
