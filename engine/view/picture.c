@@ -7,7 +7,7 @@
 
 /* In the units of assets/shapes.svg. */
 enum { CELL = 100, MARGIN = 30 };
-enum { PIXELS_PER_CELL = 72, MOST_PIXELS = 900, CAPTION_CHARACTERS = 56 };
+enum { PIXELS_PER_CELL = 72, MOST_PIXELS = 900 };
 
 static const char *const piece_names[] = {
     [PZ_PIECE_HERO] = "hero",   [PZ_PIECE_ENEMY] = "enemy", [PZ_PIECE_BOX] = "box",
@@ -98,14 +98,21 @@ static void write_caption(const pz_film *film, pz_text *out)
     pz_markup_add(out, pz_text_string(&film->verdict));
 }
 
+/* It suits the board, unless it must shrink to fit: a letter is a good half as wide as it is high.
+ */
+static int caption_size(int board_width, size_t characters)
+{
+    int suiting = board_width / 40 + CELL / 8;
+    int fitting = board_width * 7 / 4 / (int)(characters + 1) + 1;
+    return suiting < fitting ? suiting : fitting;
+}
+
 static void write_head(const pz_film *film, const pz_scene *scene, pz_text *out)
 {
     pz_text caption = { 0 };
     write_caption(film, &caption);
     int board_width = scene->cols * CELL, board_height = scene->rows * CELL;
-    /* A letter is some half as wide as it is high. */
-    int fitting = caption.length > CAPTION_CHARACTERS ? (int)caption.length : CAPTION_CHARACTERS;
-    int letter = 2 * board_width / fitting * 9 / 10 + 1;
+    int letter = caption_size(board_width, caption.length);
     int width = board_width + 2 * MARGIN, height = board_height + 2 * MARGIN + 2 * letter;
     double scale = (double)MOST_PIXELS / (width > height ? width : height);
     scale = scale * CELL < PIXELS_PER_CELL ? scale : (double)PIXELS_PER_CELL / CELL;
