@@ -24,5 +24,6 @@ static pz_status run(pz_search *search)
 const pz_strategy pz_bfs = { .name = "bfs",
                              .summary = "breadth first; optimal if every move costs 1",
                              .counts_moves = true,
+                             .resumable = true,
                              .lacks = pz_store_lacks,
                              .run = run };

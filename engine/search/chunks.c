@@ -224,7 +224,7 @@ static void process(pz_layers *layers, worker *self, size_t number, uint64_t tic
     else
         work.whole = false;
 
-    pz_turn_await(&layers->hand_in, ticket);
+    self->sieve.waited += pz_turn_await(&layers->hand_in, ticket);
     if (!atomic_load_explicit(&layers->halted, memory_order_relaxed) &&
         !hand_in(layers, self, &work))
         layers->halted = true;
@@ -236,6 +236,18 @@ static size_t count_chunks(const pz_layers *layers)
     return (layers->now.count + layers->chunk_size - 1) / layers->chunk_size;
 }
 
+/* A thread that loses its core holds up all the others, so on a busy machine fewer are faster. One
+ * that mostly waits leaves the rest of the layer to the others, if there are any. */
+static bool retires(pz_layers *layers, const worker *self, double started)
+{
+    const double patience = 0.01, most_waiting = 0.4;
+    double waited = self->sieve.waited;
+    if (waited < patience || waited < (pz_now() - started) * most_waiting)
+        return false;
+    unsigned members = layers->members;
+    return members > 1 && atomic_compare_exchange_strong(&layers->members, &members, members - 1);
+}
+
 static void share_chunks(void *context, unsigned member)
 {
     pz_layers *layers = context;
@@ -243,8 +255,14 @@ static void share_chunks(void *context, unsigned member)
     if (!equip(layers, self, layers->now.count))
         return;
     size_t count = count_chunks(layers);
-    for (size_t number; !layers->halted && (number = layers->next_chunk++) < count;)
+    double started = pz_now();
+    self->sieve.waited = 0;
+    layers->members++;
+    for (size_t number; !layers->halted && (number = layers->next_chunk++) < count;) {
         process(layers, self, number, layers->first_ticket + number);
+        if (retires(layers, self, started))
+            return;
+    }
 }
 
 bool pz_chunks_expand(pz_layers *layers)
@@ -258,6 +276,7 @@ bool pz_chunks_expand(pz_layers *layers)
         if (count - number >= SHARED_CHUNKS && cores->spare > 0) {
             layers->first_ticket = layers->hand_in.ticket - number;
             layers->next_chunk = number;
+            layers->members = 0;
             pz_team_run(cores, share_chunks, layers);
             break;
         }

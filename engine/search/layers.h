@@ -44,6 +44,7 @@ typedef struct pz_layers {
     uint64_t first_ticket; /* of this layer, when threads share it */
 
     alignas(PZ_CACHE_LINE) atomic_size_t next_chunk;
+    atomic_uint members; /* that are still taking chunks */
     atomic_bool halted;
 
     pz_turn hand_in; /* guards the rest, and the statistics */

@@ -15,6 +15,7 @@ typedef struct pz_sieve {
     uint32_t *fresh; /* the places of the new states in the last batch, in order */
     size_t fresh_count;
     bool bad_rank; /* the last batch failed by the plugin's fault */
+    double waited; /* seconds spent waiting for turns, added up */
 
     /* Private. */
     uint64_t *keys;  /* hashes or ranks */

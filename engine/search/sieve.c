@@ -149,7 +149,7 @@ static bool add_in_turn(pz_seen *seen, pz_sieve *sieve, stretch whole, uint64_t 
     bool added = true;
     for (size_t shard = 0; shard < seen->shard_count; shard++) {
         stretch part = { whole.states, shard ? ends[shard - 1] : 0, ends[shard] };
-        pz_turn_await(&seen->shards[shard].turn, ticket);
+        sieve->waited += pz_turn_await(&seen->shards[shard].turn, ticket);
         added = added && add(seen, sieve, part, true);
         pz_turn_pass(&seen->shards[shard].turn, ticket);
     }

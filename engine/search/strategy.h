@@ -46,6 +46,7 @@ typedef struct pz_strategy {
     bool quick;        /* its solutions are not proved optimal */
     bool counts_moves; /* its solutions are optimal only if every move costs 1 */
     bool core_only;    /* never give it the macro game */
+    bool resumable;    /* it heeds search.checkpoint */
     bool unpruned;     /* never give it pruned successors */
 
     /* Optional. What the space lacks, as a noun phrase ("the sweep extension"), or NULL. */

@@ -2,10 +2,10 @@
 #ifndef PZ_SEARCH_TURN_H
 #define PZ_SEARCH_TURN_H
 
+#include "support/budget.h"
+
 #include <sched.h>
 #include <stdalign.h>
-#include <stdatomic.h>
-#include <stdint.h>
 
 #define PZ_CACHE_LINE 64
 
@@ -16,15 +16,24 @@ typedef struct pz_turn {
     alignas(PZ_CACHE_LINE) _Atomic uint64_t ticket;
 } pz_turn;
 
-/* A turn lasts microseconds, which is less than going to sleep would. */
-static inline void pz_turn_await(pz_turn *turn, uint64_t ticket)
+static inline bool pz_turn_has_come(pz_turn *turn, uint64_t ticket)
 {
-    enum { SPINS = 4096 };
-    if (ticket == PZ_ALONE)
-        return;
-    for (uint64_t spins = 0; atomic_load_explicit(&turn->ticket, memory_order_acquire) != ticket;)
-        if (++spins > SPINS)
+    return ticket == PZ_ALONE ||
+           atomic_load_explicit(&turn->ticket, memory_order_acquire) == ticket;
+}
+
+/* Returns the seconds that it waited. A turn lasts microseconds, and giving up the core may cost
+ * milliseconds, so it spins unless the thread ahead seems to have lost its own core. */
+static inline double pz_turn_await(pz_turn *turn, uint64_t ticket)
+{
+    const double longest_spin = 200e-6;
+    if (pz_turn_has_come(turn, ticket))
+        return 0;
+    double started = pz_now();
+    while (!pz_turn_has_come(turn, ticket))
+        if (pz_now() - started > longest_spin)
             sched_yield();
+    return pz_now() - started;
 }
 
 static inline void pz_turn_pass(pz_turn *turn, uint64_t ticket)
