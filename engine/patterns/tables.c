@@ -153,16 +153,21 @@ void pz_shelf_unclaim(pz_tables *tables, pz_shelf *shelf)
 }
 
 /* The rest is for the searches themselves. */
+static size_t share_of(size_t bytes)
+{
+    return bytes / 4 * 3;
+}
+
 size_t pz_tables_share(const pz_tables *tables)
 {
-    return tables->memory->limit / 4 * 3;
+    return share_of(tables->memory->limit);
 }
 
 static bool make_room(pz_tables *tables, size_t bytes)
 {
     if (bytes > pz_tables_share(tables))
         return false;
-    while (tables->bytes > pz_tables_share(tables) - bytes)
+    while (tables->bytes > pz_tables_share(tables) - bytes || bytes > share_of(pz_memory_available(tables->memory)))
         if (!evict(tables, true))
             return false;
     return true;

@@ -263,7 +263,7 @@ START_TEST(tables_that_nobody_holds_make_room_for_new_ones)
 {
     bench work;
     open_bench(&work, &hanoi, "13 3", NULL);
-    work.test.memory.limit = 8200000;
+    work.test.memory.limit = 9000000;
     ck_assert(pz_patterns_improve(&work.patterns, GREAT_EFFORT));
     work.test.puzzle->level->discs = 14;
     start_next_case(&work);

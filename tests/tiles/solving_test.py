@@ -139,6 +139,12 @@ class Answers(unittest.TestCase):
                 column(solve(text, BLANK_FIRST, MANHATTAN), "moves"),
             )
 
+    def test_tables_leave_room_for_the_search(self):
+        text = as_text([scrambled(4, 4, 90, 1)], 4)
+        (roomy,) = solve(text, BLANK_FIRST)
+        (tight,) = solve(text, BLANK_FIRST, "--memory-limit=4M")
+        self.assertEqual((tight["strategy"], tight["moves"]), ("idastar", roomy["moves"]))
+
     def test_an_easy_board_waits_for_no_table(self):
         folder = scratch_folder()
         solve(
