@@ -81,7 +81,7 @@ static uint32_t find_block(const chart *map, cell_set slots, int blank)
     for (int taken = 1; slots; slots &= slots - 1)
         rank += map->choose[first_cell(slots)][taken++];
     uint32_t block = map->first_block[rank];
-    while (!(map->regions[block] & only(blank)))
+    while (block + 1 < map->first_block[rank + 1] && !(map->regions[block] & only(blank)))
         block++;
     return block;
 }

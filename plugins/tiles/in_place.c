@@ -55,7 +55,7 @@ static void enter(const pz_terrain *terrain, const void *state, void *memory)
     here->blank = (uint8_t)tiles_find_blank(here->tiles);
     here->last_move = NO_MOVE;
     if (!database) {
-        here->sums[0] = (uint16_t)tiles_manhattan(terrain->level, state, NULL);
+        here->sums[0] = (uint16_t)tiles_manhattan(terrain->level, here->tiles);
         return;
     }
     const pz_atlas *atlas = database->layout.atlas;

@@ -23,7 +23,7 @@ static const pz_option options[] = {
       .offset = offsetof(tiles_options, heuristic),
       .choices = heuristics,
       .fallback = "patterns",
-      .help = "pattern databases once a search is long, or Manhattan distance alone" },
+      .help = "the best bounds that a search pays for, or Manhattan distance alone" },
     { 0 },
 };
 
@@ -51,6 +51,8 @@ static void list_changes(pz_level *level, int blank)
 
 static void prepare(pz_level *level, pz_host *host)
 {
+    const tiles_options *chosen = host->options;
+    level->counts_conflicts = chosen->heuristic != BY_MANHATTAN;
     level->cpu = host->cpu;
     const board *start = &level->start;
     board solved = tiles_goal(start->rows, start->cols, level->goal);
@@ -63,6 +65,11 @@ static void prepare(pz_level *level, pz_host *host)
         for (int tile = 1; tile < level->cells; tile++)
             level->distance[tile][cell] = (uint8_t)tiles_distance(
                 cell, home_of(tile, level->cells, level->goal), start->cols);
+    }
+    for (int cell = 0; cell < level->cells; cell++) {
+        int tile = solved.tiles[cell];
+        level->home_row[tile] = (uint8_t)(tile == BLANK ? MAX_SIDE : cell / start->cols);
+        level->home_col[tile] = (uint8_t)(tile == BLANK ? MAX_SIDE : cell % start->cols);
     }
     for (int blank = 0; blank < level->cells; blank++)
         list_changes(level, blank);
@@ -135,17 +142,6 @@ static void successors(const pz_level *level, const void *state, pz_successors *
         slide_bytes(level, state, out);
 }
 
-pz_cost tiles_manhattan(const pz_level *level, const void *state, void *scratch)
-{
-    (void)scratch;
-    uint8_t tiles[MAX_CELLS];
-    tiles_unpack(level->cells, state, tiles);
-    pz_cost sum = 0;
-    for (int cell = 0; cell < level->cells; cell++)
-        sum += level->distance[tiles[cell]][cell];
-    return sum;
-}
-
 static bool list_goal(const pz_level *level, uint64_t index, void *state, void *scratch)
 {
     (void)scratch;
@@ -169,12 +165,11 @@ static bool wants_patterns(pz_level *level, pz_host *host)
     return chosen->heuristic == BY_PATTERNS && level->start.rows > 1 && level->start.cols > 1;
 }
 
-static const pz_heuristic heuristic = { .estimate = tiles_manhattan, .consistent = true };
 static const pz_reverse reverse = { .goal = list_goal };
 static const pz_notation notation = { .explain = explain, .skip_level = tiles_skip_level };
 
 static const pz_extension extensions[] = {
-    { .name = PZ_EXT_HEURISTIC, .functions = &heuristic },
+    { .name = PZ_EXT_HEURISTIC, .functions = &tiles_heuristic },
     { .name = PZ_EXT_REVERSE, .functions = &reverse },
     { .name = PZ_EXT_RANKING, .functions = &tiles_ranking },
     { .name = PZ_EXT_IN_PLACE, .functions = &tiles_in_place },

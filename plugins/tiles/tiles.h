@@ -49,6 +49,8 @@ struct pz_level {
 
     /* Set by `prepare`. */
     uint32_t cpu;
+    bool counts_conflicts;
+    uint8_t home_row[MAX_CELLS], home_col[MAX_CELLS]; /* by tile; the blank has none */
     uint64_t goal_state[MAX_CELLS / sizeof(uint64_t)];
     ptrdiff_t steps[PZ_DIRECTIONS];
     exits exits[MAX_CELLS][NO_MOVE + 1];    /* by the blank's cell and the move that led there */
@@ -82,8 +84,8 @@ int tiles_distance(int from, int to, int cols);
 board tiles_goal(int rows, int cols, enum goal goal);
 bool tiles_solvable(const board *start, enum goal goal);
 
-/* rules.c */
-pz_cost tiles_manhattan(const pz_level *level, const void *state, void *scratch);
+/* heuristic.c */
+pz_cost tiles_manhattan(const pz_level *level, const uint8_t *tiles);
 
 /* read.c */
 pz_level *tiles_read(pz_host *host);
@@ -92,6 +94,7 @@ bool tiles_skip_level(pz_host *host);
 extern const pz_abstraction tiles_abstraction;
 extern const pz_drawing tiles_drawing;
 extern const pz_editing tiles_editing;
+extern const pz_heuristic tiles_heuristic;
 extern const pz_in_place tiles_in_place;
 extern const pz_ranking tiles_ranking;
 

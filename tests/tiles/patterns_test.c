@@ -372,13 +372,13 @@ static void compare_walks(bench *work, uint64_t seed)
     pz_memory_free(positions);
 }
 
-static void open_goal(bench *work, int rows, int cols, bool blank_last)
+static void open_goal(bench *work, int rows, int cols, bool blank_last, const char *heuristic)
 {
-    char text[4 * LARGEST_STATE], *end = text;
+    char text[4 * LARGEST_STATE], *end = text, settings[100];
     for (int cell = 0, cells = rows * cols; cell < cells; cell++)
         end += sprintf(end, "%d%c", (cell + blank_last) % cells, (cell + 1) % cols ? ' ' : '\n');
-    open_bench(work, fixture_game("tiles"), text,
-               blank_last ? "engine.threads=2" : "engine.threads=2 tiles.goal=blank-first");
+    snprintf(settings, sizeof settings, "engine.threads=2 tiles.goal=blank-%s tiles.heuristic=%s", blank_last ? "last" : "first", heuristic);
+    open_bench(work, fixture_game("tiles"), text, settings);
 }
 
 /* A batch of one takes the plain path, and a longer one uses vectors where it can. */
@@ -386,7 +386,7 @@ START_TEST(tiles_rank_alike_alone_and_in_a_batch)
 {
     static const int sides[][2] = { { 2, 2 }, { 3, 3 }, { 2, 5 }, { 3, 4 }, { 7, 2 }, { 4, 4 } };
     bench work;
-    open_goal(&work, sides[_i][0], sides[_i][1], true);
+    open_goal(&work, sides[_i][0], sides[_i][1], true, "patterns");
     const pz_ranking *ranking = pz_space_extension(&work.space, PZ_EXT_RANKING);
     uint64_t states[WALK], ranks[WALK], alone;
     pz_random random = pz_random_stream(1, 0);
@@ -407,6 +407,25 @@ START_TEST(tiles_rank_alike_alone_and_in_a_batch)
 }
 END_TEST
 
+START_TEST(tiles_conflicts_move_the_estimate_by_one)
+{
+    bench work;
+    open_goal(&work, 2 + _i, 8 - _i, _i % 2, "patterns");
+    pz_random random = pz_random_stream(2, 0);
+    pz_walker walker;
+    ck_assert(pz_walker_init(&walker, &work.space));
+    for (pz_cost before = 0; walker.steps < 5000;) {
+        pz_walker_take(&walker, pz_random_below(&random, walker.legal.count));
+        pz_cost after = plain_estimate(&work, walker.state);
+        if (after != before + 1 && after != before - 1)
+            ck_abort_msg("step %zu", walker.steps);
+        before = after;
+    }
+    pz_walker_free(&walker);
+    close_bench(&work);
+}
+END_TEST
+
 START_TEST(tiles_in_place_agree_with_the_rules_and_each_plan)
 {
     static const struct {
@@ -415,8 +434,11 @@ START_TEST(tiles_in_place_agree_with_the_rules_and_each_plan)
     } boards[] = { { 2, 2, 9000 },  { 3, 3, 30000 }, { 2, 5, 30000 }, { 4, 3, 40000 },
                    { 4, 4, 30000 }, { 5, 5, 30000 }, { 3, 7, 40000 }, { 8, 8, 800000 } };
     bench work;
-    open_goal(&work, boards[_i].rows, boards[_i].cols, _i / 2 % 2);
+    open_goal(&work, boards[_i].rows, boards[_i].cols, _i / 2 % 2, "manhattan");
     compare_walks(&work, 0);
+    close_bench(&work);
+
+    open_goal(&work, boards[_i].rows, boards[_i].cols, _i / 2 % 2, "patterns");
     for (uint64_t effort = 4000; effort <= boards[_i].effort; effort += effort / 8) {
         const pz_database *before = work.patterns.database;
         ck_assert(pz_patterns_improve(&work.patterns, effort));
@@ -443,6 +465,7 @@ Suite *make_suite(void)
     tcase_add_loop_test(tests, a_broken_abstraction_is_the_plugins_fault, STRAY_ENTRY, ISLANDS);
     tcase_add_test(tests, idastar_is_guided_by_tables_alone);
     tcase_add_loop_test(tests, tiles_rank_alike_alone_and_in_a_batch, 0, 6);
+    tcase_add_loop_test(tests, tiles_conflicts_move_the_estimate_by_one, 0, 7);
     tcase_add_loop_test(tests, tiles_in_place_agree_with_the_rules_and_each_plan, 0, 8);
     Suite *suite = suite_create("patterns");
     suite_add_tcase(suite, tests);

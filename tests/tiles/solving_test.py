@@ -139,6 +139,12 @@ class Answers(unittest.TestCase):
                 column(solve(text, BLANK_FIRST, MANHATTAN), "moves"),
             )
 
+    def test_linear_conflicts_raise_the_bound(self):
+        # Two pairs are swapped in their home rows: 4 steps, and 2 more for each pair.
+        flags = ["2 1 3\n5 4 6\n7 8 0\n", "--strategy=astar", "--node-limit=1"]
+        (plain,), (better,) = solve(*flags, MANHATTAN, code=3), solve(*flags, code=3)
+        self.assertEqual(better["lower_bound"], plain["lower_bound"] + 4)
+
     def test_tables_leave_room_for_the_search(self):
         text = as_text([scrambled(4, 4, 90, 1)], 4)
         (roomy,) = solve(text, BLANK_FIRST)
