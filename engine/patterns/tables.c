@@ -167,7 +167,8 @@ static bool make_room(pz_tables *tables, size_t bytes)
 {
     if (bytes > pz_tables_share(tables))
         return false;
-    while (tables->bytes > pz_tables_share(tables) - bytes || bytes > share_of(pz_memory_available(tables->memory)))
+    while (tables->bytes > pz_tables_share(tables) - bytes ||
+           bytes > share_of(pz_memory_available(tables->memory)))
         if (!evict(tables, true))
             return false;
     return true;

@@ -167,7 +167,7 @@ static void lay_out(const pz_level *level, size_t number, pz_layout *layout, pz_
 static bool describe_plan(const pz_level *level, size_t number, pz_plan *plan)
 {
     uint64_t size = SMALLEST_GROUP + number, cells = (uint64_t)level->cells;
-    if (size > MAX_GROUP || size >= cells)
+    if (size < SMALLEST_GROUP || size > MAX_GROUP || size >= cells)
         return false;
     uint64_t placements = 1, orders = 1;
     for (uint64_t placed = 0; placed < size; placed++) {

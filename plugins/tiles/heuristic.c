@@ -40,7 +40,8 @@ static pz_cost estimate(const pz_level *level, const void *state, void *scratch)
     (void)scratch;
     uint8_t tiles[MAX_CELLS];
     tiles_unpack(level->cells, state, tiles);
-    return tiles_manhattan(level, tiles) + (level->counts_conflicts ? 2 * count_conflicts(level, tiles) : 0);
+    return tiles_manhattan(level, tiles) +
+           (level->counts_conflicts ? 2 * count_conflicts(level, tiles) : 0);
 }
 
 const pz_heuristic tiles_heuristic = { .estimate = estimate, .consistent = true };

@@ -245,7 +245,7 @@ bool tiles_skip_level(pz_host *host)
     pz_span line = pz_read_line(host);
     while (line.text && count_words(line) == 0)
         line = pz_read_line(host);
-    if (count_words(line) >= LONG_LINE)
+    if (!line.text || count_words(line) >= LONG_LINE)
         return true;
 
     const char *second_line = host->cursor;

@@ -8,7 +8,7 @@
 #include <puzzle/read.h>
 #include <stdio.h>
 
-enum { DEGREE = 3, LATER_BY_AT_MOST = 6 };
+enum { DEGREE = 3, LATER_BY_AT_MOST = 6, GRID_WIDTH = 40 };
 enum kind { CYCLIC, ACYCLIC, CORRIDOR, GRID };
 
 typedef struct node {
@@ -45,7 +45,7 @@ static void link_node(pz_level *level, uint32_t number, pz_cost max_cost, pz_ran
         }
         return;
     }
-    int rows = level->kind == GRID ? 40 : 1, cols = (int)level->size / rows;
+    int cols = level->kind == GRID ? GRID_WIDTH : 1, rows = (int)level->size / cols;
     from->goal = number == level->size - 1 && max_cost > 0;
     for (pz_direction direction = 0; direction < PZ_DIRECTIONS; direction++) {
         int to = pz_neighbour((int)number, direction, rows, cols);

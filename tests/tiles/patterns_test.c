@@ -377,7 +377,8 @@ static void open_goal(bench *work, int rows, int cols, bool blank_last, const ch
     char text[4 * LARGEST_STATE], *end = text, settings[100];
     for (int cell = 0, cells = rows * cols; cell < cells; cell++)
         end += sprintf(end, "%d%c", (cell + blank_last) % cells, (cell + 1) % cols ? ' ' : '\n');
-    snprintf(settings, sizeof settings, "engine.threads=2 tiles.goal=blank-%s tiles.heuristic=%s", blank_last ? "last" : "first", heuristic);
+    snprintf(settings, sizeof settings, "engine.threads=2 tiles.goal=blank-%s tiles.heuristic=%s",
+             blank_last ? "last" : "first", heuristic);
     open_bench(work, fixture_game("tiles"), text, settings);
 }
 
