@@ -17,12 +17,12 @@ typedef struct zone {
     int pushes;
 } zone;
 
-static void annex(zone *grown, int cell)
+/* Queues the cell if it is new. Whether it is cannot be predicted, so there is no branch. */
+static inline void annex(zone *grown, int cell)
 {
-    if (has_cell(grown->work->zone, cell))
-        return;
+    grown->work->zone_queue[grown->size] = (uint16_t)cell;
+    grown->size += !has_cell(grown->work->zone, cell);
     add_cell(grown->work->zone, cell);
-    grown->work->zone_queue[grown->size++] = (uint16_t)cell;
 }
 
 /* Makes a push of one of the zone's boxes impossible or inward. False if it can be neither. */
@@ -47,25 +47,46 @@ static bool contain_push(zone *grown, int box, pz_direction way)
     return true;
 }
 
-/* The pushes into the zone that grows from `seed`, or NO_CORRAL. */
-static int grow_zone(const pz_level *level, const uint64_t *state, int seed, workspace *work)
+/* Annexes all of `work->region` at once, and the boxes around it. */
+static void annex_region(zone *grown)
+{
+    const pz_level *level = grown->level;
+    const uint64_t *region = grown->work->region;
+    memcpy(grown->work->zone, region, set_size(level));
+    FOR_CELLS (box, level, grown->state) {
+        bool touches = false;
+        for (pz_direction way = 0; way < PZ_DIRECTIONS; way++)
+            touches |= has_cell(region, box + has_exit(level, box, way) * level->step[way]);
+        if (touches)
+            annex(grown, box);
+    }
+}
+
+static bool holds_work(const pz_level *level, const uint64_t *state, const uint64_t *cells)
+{
+    uint64_t undone = 0;
+    for (int word = 0; word < level->words; word++)
+        undone |= cells[word] & (state[word] ^ level->goals[word]);
+    return undone;
+}
+
+/* The pushes into the zone that grows from `work->region`; NO_CORRAL unless they are below `bar`.
+ */
+static int grow_zone(const pz_level *level, const uint64_t *state, int bar, workspace *work)
 {
     zone grown = { level, state, work };
-    bool unfinished = false;
-    memset(work->zone, 0, set_size(level));
-    annex(&grown, seed);
+    annex_region(&grown);
     for (int head = 0; head < grown.size; head++) {
         int cell = work->zone_queue[head];
         bool is_box = has_cell(state, cell);
-        unfinished |= is_box != has_cell(level->goals, cell);
         for (pz_direction way = 0; way < PZ_DIRECTIONS; way++) {
-            if (is_box && !contain_push(&grown, cell, way))
+            if (!is_box)
+                annex(&grown, cell + has_exit(level, cell, way) * level->step[way]);
+            else if (!contain_push(&grown, cell, way) || grown.pushes == bar)
                 return NO_CORRAL;
-            if (!is_box && has_exit(level, cell, way))
-                annex(&grown, cell + level->step[way]);
         }
     }
-    return unfinished ? grown.pushes : NO_CORRAL;
+    return holds_work(level, state, work->zone) ? grown.pushes : NO_CORRAL;
 }
 
 /* Most regions have a box on their fence that can be pushed along outside them. */
@@ -109,8 +130,8 @@ int find_corral(const pz_level *level, const uint64_t *state, workspace *work)
             int seed = word * 64 + __builtin_ctzll(work->untried[word]);
             if (!try_region(level, state, seed, work))
                 continue;
-            int pushes = grow_zone(level, state, seed, work);
-            if (pushes != NO_CORRAL && (fewest == NO_CORRAL || pushes < fewest)) {
+            int pushes = grow_zone(level, state, fewest, work);
+            if (pushes != NO_CORRAL) {
                 fewest = pushes;
                 memcpy(work->best_zone, work->zone, set_size(level));
             }

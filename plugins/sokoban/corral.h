@@ -4,7 +4,7 @@
 
 #include "workspace.h"
 
-enum { NO_CORRAL = -1 };
+enum { NO_CORRAL = INT32_MAX };
 
 /* Looks for a corral that every solution must open, and whose boxes can only be pushed into it, by
  * pushes that the player can make now. Some solution of fewest pushes starts with one of those.

@@ -18,7 +18,7 @@ static workspace carve_workspace(const pz_level *level, carver *from)
     work.original = carve(from, 1, set_size(level));
     work.image = carve(from, 1, set_size(level));
     work.flood_queue = carve(from, cells, sizeof *work.flood_queue);
-    work.zone_queue = carve(from, cells, sizeof *work.zone_queue);
+    work.zone_queue = carve(from, cells + 1, sizeof *work.zone_queue);
     work.walked = carve(from, cells, sizeof *work.walked);
     work.came = carve(from, cells, sizeof *work.came);
     work.atlas = carve_atlas(level, from);
