@@ -237,15 +237,16 @@ static size_t count_chunks(const pz_layers *layers)
 }
 
 /* A thread that loses its core holds up all the others, so on a busy machine fewer are faster. One
- * that mostly waits leaves the rest of the layer to the others, if there are any. */
+ * that mostly waits retires, and the last two do so together. */
 static bool retires(pz_layers *layers, const worker *self, double started)
 {
-    const double patience = 0.01, most_waiting = 0.4;
+    const double patience = 0.02, most_waiting = 0.4;
     double waited = self->sieve.waited;
     if (waited < patience || waited < (pz_now() - started) * most_waiting)
         return false;
-    unsigned members = layers->members;
-    return members > 1 && atomic_compare_exchange_strong(&layers->members, &members, members - 1);
+    if (layers->members-- <= 2)
+        layers->disbanded = true;
+    return true;
 }
 
 static void share_chunks(void *context, unsigned member)
@@ -258,29 +259,39 @@ static void share_chunks(void *context, unsigned member)
     double started = pz_now();
     self->sieve.waited = 0;
     layers->members++;
-    for (size_t number; !layers->halted && (number = layers->next_chunk++) < count;) {
-        process(layers, self, number, layers->first_ticket + number);
-        if (retires(layers, self, started))
+    while (!layers->halted && !layers->disbanded && !retires(layers, self, started)) {
+        size_t number = layers->next_chunk++;
+        if (number >= count)
             return;
+        process(layers, self, number, layers->first_ticket + number);
     }
+}
+
+/* Shares out the chunks from `first` on, and returns the first that is left. */
+static size_t run_team(pz_layers *layers, size_t first)
+{
+    const double rest = 0.25;
+    layers->first_ticket = layers->hand_in.ticket - first;
+    layers->next_chunk = first;
+    layers->members = 0;
+    layers->disbanded = false;
+    pz_team_run(layers->search->budget->cores, share_chunks, layers);
+    if (layers->disbanded)
+        layers->alone_until = pz_now() + rest;
+    return layers->next_chunk;
 }
 
 bool pz_chunks_expand(pz_layers *layers)
 {
-    pz_cores *cores = layers->search->budget->cores;
+    const pz_cores *cores = layers->search->budget->cores;
     if (!equip(layers, layers->workers, layers->now.count))
         return false;
-    size_t count = count_chunks(layers);
-    for (size_t number = 0; number < count && !layers->halted; number++) {
-        /* A core may come free in the middle of a long layer, when another case ends. */
-        if (count - number >= SHARED_CHUNKS && cores->spare > 0) {
-            layers->first_ticket = layers->hand_in.ticket - number;
-            layers->next_chunk = number;
-            layers->members = 0;
-            pz_team_run(cores, share_chunks, layers);
-            break;
-        }
-        process(layers, layers->workers, number, PZ_ALONE);
+    /* A core may come free in the middle of a long layer, when another case ends. */
+    for (size_t number = 0, count = count_chunks(layers); number < count && !layers->halted;) {
+        if (count - number >= SHARED_CHUNKS && cores->spare > 0 && pz_now() >= layers->alone_until)
+            number = run_team(layers, number);
+        else
+            process(layers, layers->workers, number++, PZ_ALONE);
     }
     return !layers->halted || layers->found;
 }

@@ -42,9 +42,11 @@ typedef struct pz_layers {
     pz_layer now;
     uint64_t states;       /* in the finished layers */
     uint64_t first_ticket; /* of this layer, when threads share it */
+    double alone_until;
 
     alignas(PZ_CACHE_LINE) atomic_size_t next_chunk;
     atomic_uint members; /* that are still taking chunks */
+    atomic_bool disbanded;
     atomic_bool halted;
 
     pz_turn hand_in; /* guards the rest, and the statistics */

@@ -13,7 +13,7 @@ enum {
     LONGEST_LEAP = 8,        /* how far beyond its need a table grows on a forecast */
     CHEAP_BITS = 4 << 20,    /* ranks that cost next to nothing to clear */
     BITS_PER_STATE = 32 * 8, /* more ranks than this for each state seen are not worth it yet */
-    STATES_PER_POLL = 1 << 14
+    RANK_BATCH = 512
 };
 
 static bool holds_words(const pz_seen *seen)
@@ -36,35 +36,45 @@ void pz_seen_close(pz_seen *seen)
     pz_memory_free(seen->bits);
 }
 
-static bool set_rank(pz_seen *seen, const void *state, size_t *moved)
+static bool set_ranks(pz_seen *seen, const void *states, size_t count)
 {
-    uint64_t rank;
-    if (!pz_ranks_get(&seen->ranks, state, 1, &rank))
+    uint64_t ranks[RANK_BATCH];
+    if (count > 0 && !pz_ranks_get(&seen->ranks, states, count, ranks))
         return pz_ranks_blame(seen->search->space.puzzle);
-    pz_bit_set(seen->bits, rank);
-    return ++*moved % STATES_PER_POLL != 0 || pz_budget_poll(seen->search->budget);
+    for (size_t i = 0; i < count; i++)
+        pz_bit_set(seen->bits, ranks[i]);
+    return count == 0 || pz_budget_poll(seen->search->budget);
 }
 
-static bool set_rank_of_word(pz_seen *seen, uint64_t word, size_t *moved)
+static bool move_store_to_bits(pz_seen *seen, const pz_store *store)
 {
-    uint64_t state;
-    pz_word_state(word, &state, seen->state_size);
-    return set_rank(seen, &state, moved);
-}
-
-static bool move_to_bits(pz_seen *seen, const pz_shard *from)
-{
-    size_t moved = 0;
-    for (size_t id = 0; id < from->store.count; id++)
-        if (!set_rank(seen, pz_store_state(&from->store, (pz_id)id), &moved))
+    for (size_t id = 0; id < store->count; id += RANK_BATCH) {
+        size_t left = store->count - id;
+        if (!set_ranks(seen, pz_store_state(store, (pz_id)id),
+                       left < RANK_BATCH ? left : RANK_BATCH))
             return false;
-    for (size_t bucket = 0; bucket < from->words.bucket_count; bucket++) {
-        const uint64_t *words = from->words.buckets[bucket].words;
-        for (size_t i = 0; i < PZ_BUCKET_WORDS && words[i]; i++)
-            if (!set_rank_of_word(seen, words[i], &moved))
-                return false;
     }
-    return !from->words.has_zero || set_rank_of_word(seen, 0, &moved);
+    return true;
+}
+
+static bool move_words_to_bits(pz_seen *seen, const pz_word_set *set)
+{
+    alignas(uint64_t) unsigned char states[RANK_BATCH * sizeof(uint64_t)];
+    size_t size = seen->state_size;
+    size_t count = 0;
+    if (set->has_zero)
+        pz_word_state(0, states + count++ * size, size);
+    for (size_t bucket = 0; bucket < set->bucket_count; bucket++) {
+        const uint64_t *words = set->buckets[bucket].words;
+        for (size_t i = 0; i < PZ_BUCKET_WORDS && words[i]; i++)
+            pz_word_state(words[i], states + count++ * size, size);
+        if (count + PZ_BUCKET_WORDS <= RANK_BATCH)
+            continue;
+        if (!set_ranks(seen, states, count))
+            return false;
+        count = 0;
+    }
+    return set_ranks(seen, states, count);
 }
 
 static bool switch_to_bits(pz_seen *seen)
@@ -73,7 +83,8 @@ static bool switch_to_bits(pz_seen *seen)
     if (!seen->bits)
         return false;
     for (size_t i = 0; i < seen->shard_count; i++)
-        if (!move_to_bits(seen, &seen->shards[i]))
+        if (!move_store_to_bits(seen, &seen->shards[i].store) ||
+            !move_words_to_bits(seen, &seen->shards[i].words))
             return false;
     free_tables(seen);
     return true;

@@ -30,7 +30,7 @@ const pz_option pz_search_options[] = {
     { FIELD(patterns), .kind = PZ_OPTION_SWITCH, .fallback = "on",
       .help = "build pattern databases from the game's abstractions" },
     { FIELD(in_place), .kind = PZ_OPTION_SWITCH, .fallback = "on",
-      .help = "let idastar apply and undo moves in place" },
+      .help = "let idastar use the game's working positions" },
     { FIELD(table_cache), .kind = PZ_OPTION_TEXT,
       .help = "a folder that keeps pattern databases between runs" },
     { FIELD(checkpoint), .kind = PZ_OPTION_TEXT,

@@ -20,7 +20,7 @@ enum { MOST = 1 << 24, KEEP_ALL = 1, KEEP_FIRST = 2, KEEP_ONE = 4 };
 enum { NO_LIE, LIE_UNIT_COSTS, LIE_POSITIVE_COSTS, LIE_SUCCESSORS, LIE_RANKS };
 
 typedef struct options {
-    int64_t state_size;
+    int64_t state_size, spare_ranks;
     bool heuristic, ranking;
     int lie;
 } options;
@@ -183,7 +183,7 @@ static pz_cost estimate(const pz_level *level, const void *state, void *scratch)
 
 static uint64_t rank_count(const pz_level *level)
 {
-    return level->options->lie == LIE_RANKS ? 1 : level->vertex_count;
+    return level->options->lie == LIE_RANKS ? 1 : level->vertex_count + level->options->spare_ranks;
 }
 
 static void rank(const pz_level *level, const void *states, size_t count, uint64_t *ranks)
@@ -254,6 +254,7 @@ static const pz_option option_table[] = {
       .help = "bytes in a state" },
     { FIELD(heuristic), .kind = PZ_OPTION_SWITCH, .fallback = "on", .help = "offer the estimates" },
     { FIELD(ranking), .kind = PZ_OPTION_SWITCH, .fallback = "on", .help = "offer a ranking" },
+    { FIELD(spare_ranks), .kind = PZ_OPTION_INTEGER, .help = "ranks that no vertex has" },
     { FIELD(lie), .kind = PZ_OPTION_CHOICE, .choices = lies, .fallback = "none",
       .help = "a promise to break" },
     { 0 },

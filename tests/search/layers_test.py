@@ -56,6 +56,21 @@ class Explore(unittest.TestCase):
             found = records("explore", GAME, *flags, stdin=graphs.file_of(cases))
             self.assertEqual([record["layers"] for record in found], [g.layers() for g in cases])
 
+    def test_states_keep_their_marks_when_tables_become_bits(self):
+        """With this many ranks, bits pay once some 20,000 states are seen."""
+        size = 30000
+        edges = [(at, to % size, 1) for at in range(size) for to in (2 * at + 1, 2 * at + 2)]
+        graph = graphs.Graph(size, edges, set())
+        path, layers = scratch_file(graph.text()), graph.layers()
+        for state_size in (3, 6, 12):
+            flags = (
+                "--set",
+                f"graph.state_size={state_size}",
+                "--set",
+                "graph.spare_ranks=5000000",
+            )
+            self.assertEqual(records("explore", GAME, *flags, path)[0]["layers"], layers)
+
     def test_the_text_and_the_depth_limit(self):
         run = engine("explore", "--game=tiles", "--set", "search.max_depth=2", stdin=GOAL_3X3)
         lines = [" ".join(line.split()) for line in run.out.splitlines()]
