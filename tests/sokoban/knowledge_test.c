@@ -4,6 +4,7 @@
 
 #include <puzzle/bits.h>
 #include <puzzle/direction.h>
+#include <puzzle/ext/editing.h>
 #include <puzzle/ext/heuristic.h>
 #include <puzzle/ext/pruning.h>
 #include <puzzle/ext/ranking.h>
@@ -12,7 +13,7 @@
 #include <stdio.h>
 #include <stdlib.h>
 
-enum { LEVELS = 120, SANITIZED_LEVELS = 24 };
+enum { LEVELS = 180, SANITIZED_LEVELS = 24 };
 enum { MAX_STATES = 40000, SLOTS = 1 << 17, MAX_WORDS = 16, MAX_SIDE = 7, MAX_WALK = 256 };
 enum { ABSENT = -1, LOST = INT32_MAX };
 
@@ -146,6 +147,31 @@ static void write_random_level(char *text, uint64_t seed)
 
     write_room(text, &map, corridor);
 }
+
+static void invent(pz_host *host, void *random)
+{
+    static const pz_recipe cramped = { .rows = 7, .cols = 7, .parts = 4 };
+    const pz_editing *editing =
+        pz_extension_functions(fixture_game("sokoban")->extensions, PZ_EXT_EDITING);
+    editing->invent(&cramped, random, host);
+}
+
+/* Pulled levels are solvable however crowded they are, so their corrals matter. */
+static void write_pulled_level(char *text, uint64_t seed)
+{
+    fixture maker;
+    pz_text printed = { 0 };
+    pz_random random = pz_random_stream(seed, 0);
+    fixture_open(&maker, fixture_game("sokoban"), "5#|#@$.#|5#", NULL);
+    ck_assert(pz_case_call(maker.puzzle, invent, &random, &printed));
+    memcpy(text, printed.data, printed.length + 1);
+    pz_text_free(&printed);
+    fixture_close(&maker);
+}
+
+static void (*const writers[])(char *text, uint64_t seed) = { write_random_level,
+                                                              write_symmetric_level,
+                                                              write_pulled_level };
 
 static int *slot_of(world *all, const void *state)
 {
@@ -396,11 +422,20 @@ START_TEST(bounds_and_pruning_never_lose_the_optimum)
     const char *sanitizer = getenv("PZ_SANITIZER");
     int levels = sanitizer && *sanitizer ? SANITIZED_LEVELS : LEVELS, solvable = 0;
     for (int seed = _i * levels; seed < (_i + 1) * levels; seed++) {
-        (seed % 3 ? write_random_level : write_symmetric_level)(all.text, (uint64_t)seed);
+        writers[seed % (sizeof writers / sizeof *writers)](all.text, (uint64_t)seed);
         solvable += check_level(&all, game, variants[_i]);
     }
     ck_assert_int_gt(solvable, levels / 10);
     ck_assert_int_lt(solvable, levels);
+}
+END_TEST
+
+START_TEST(a_corral_waits_for_the_box_that_stands_behind_its_fence)
+{
+    static const char level[] = "7#|3#3-#|3#3-#|#.$$2-#|3#.2-#|3#-@-#|7#";
+    static world all;
+    memcpy(all.text, level, sizeof level);
+    ck_assert(check_level(&all, fixture_game("sokoban"), NULL));
 }
 END_TEST
 
@@ -412,6 +447,7 @@ Suite *make_suite(void)
     tcase_set_timeout(cases, TIMEOUT);
     tcase_add_loop_test(cases, bounds_and_pruning_never_lose_the_optimum, 0,
                         sizeof variants / sizeof *variants);
+    tcase_add_test(cases, a_corral_waits_for_the_box_that_stands_behind_its_fence);
     suite_add_tcase(suite, cases);
     return suite;
 }
