@@ -2,8 +2,10 @@
  * begins with an invention, and cools over a lifetime of mutations; the next line lives longer.
  *
  * The clock must not decide which levels are too hard to judge, so their searches are limited by
- * nodes, run on one thread, and share no tables. */
+ * nodes, run on one thread, and share no pattern databases with the searches for other levels. */
 #include "workbench/annealer.h"
+
+#include "patterns/tables.h"
 
 #include <limits.h>
 
@@ -14,6 +16,7 @@ enum {
     FIRST_NODE_ALLOWANCE = 1 << 18,
     ATTEMPTS_PER_REVIEW = 64,
     INVENTIONS_PER_REVIEW = 2,
+    OVERRUN_ODDS = 4,
     MOST_MISREADINGS = 100
 };
 
@@ -48,10 +51,17 @@ void pz_annealer_restart(pz_annealer *annealer)
     annealer->age = 0;
 }
 
+static void drop_working_memory(pz_annealer *annealer)
+{
+    pz_text_free(&annealer->current);
+    pz_tables_free(annealer->tables);
+    annealer->tables = NULL;
+}
+
 void pz_annealer_free(pz_annealer *annealer)
 {
     pz_text_free(&annealer->nearest);
-    pz_text_free(&annealer->current);
+    drop_working_memory(annealer);
 }
 
 /* Ends the whole run. Returns false. */
@@ -82,14 +92,15 @@ static bool has_footing(const pz_annealer *annealer)
     return annealer->shortfall.lack < PZ_LACKS_SOLUTION;
 }
 
-/* The allowance doubles while it is too small for most levels. */
+/* The allowance doubles while it is too small for more than one level in OVERRUN_ODDS. */
 static void review_allowance(pz_annealer *annealer, bool overran)
 {
     annealer->overruns += overran;
     if (++annealer->attempts <
         (has_footing(annealer) ? ATTEMPTS_PER_REVIEW : INVENTIONS_PER_REVIEW))
         return;
-    if (2 * annealer->overruns > annealer->attempts && annealer->node_allowance <= INT64_MAX)
+    if (annealer->overruns > annealer->attempts / OVERRUN_ODDS &&
+        annealer->node_allowance <= INT64_MAX)
         annealer->node_allowance *= 2;
     annealer->attempts = annealer->overruns = 0;
 }
@@ -108,7 +119,8 @@ static bool appraise(shift *self, pz_case *candidate, pz_shortfall tolerated,
     bool known = pz_case_prepare(candidate, &budget);
     if (known) {
         pz_request request = { .space = pz_space_core(candidate),
-                               .settings = commission->settings };
+                               .settings = commission->settings,
+                               .tables = self->annealer->tables };
         known = pz_appraise(&request, &commission->demands, tolerated, appraisal);
     }
     candidate->budget = commission->budget;
@@ -238,7 +250,9 @@ static bool begin(shift *self)
     self->lenient.strict = false;
     pz_cores_init(&self->one_core, 1);
     self->blank = pz_case_blank(self->commission->setup);
-    if (!self->blank)
+    if (!self->annealer->tables)
+        self->annealer->tables = pz_tables_new(self->commission->setup->memory);
+    if (!self->blank || !self->annealer->tables)
         return give_up_for_memory(self);
     self->blank->budget = self->commission->budget;
     if (!pz_edit_write_header(self->blank, 1, &self->file))
@@ -254,9 +268,9 @@ void pz_annealer_run(pz_annealer *annealer, const pz_commission *commission, dou
         while (try_next(&self) && annealer->searching && pz_budget_poll(commission->budget) &&
                pz_now() < until)
             continue;
-    if (!annealer->searching)
-        pz_text_free(&annealer->current);
     pz_case_free(self.current);
+    if (!annealer->searching)
+        drop_working_memory(annealer);
     pz_case_free(self.blank);
     pz_text_free(&self.file);
 }

@@ -27,6 +27,7 @@ typedef struct pz_annealer {
     pz_shortfall shortfall; /* of the current level */
     bool strict;            /* the current level passes --strict, and so must its offspring */
     uint64_t age, lifetime; /* in trials, of the line of levels since the last invention */
+    struct pz_tables *tables;
     uint64_t node_allowance;
     unsigned attempts, overruns; /* since the allowance was last reviewed */
     unsigned misreadings;        /* inventions in a row that the game would not read */
