@@ -92,9 +92,16 @@ static void write_text(pz_job *job, const pz_verdict *verdict, bool is_answer)
     pz_text_add_char(out, '\n');
 }
 
-static void write_verdict(pz_job *job, const pz_verdict *verdict, bool is_answer)
+static pz_exit report(pz_job *job, const pz_verdict *verdict, bool is_answer)
 {
+    if (verdict->reason.failed) {
+        pz_case_out_of_memory(job->puzzle);
+        return pz_job_fail(job);
+    }
     (pz_job_wants_json(job) ? write_json : write_text)(job, verdict, is_answer);
+    if (is_answer && is_unsettled(verdict))
+        return PZ_EXIT_LIMIT;
+    return (is_answer ? is_right(verdict) : verdict->valid) ? PZ_EXIT_OK : PZ_EXIT_FAULT;
 }
 
 static pz_exit verify_moves(pz_job *job)
@@ -104,14 +111,10 @@ static pz_exit verify_moves(pz_job *job)
     bool weighs = !asked->valid_only && !pz_chance_of(job->session->setup.game);
     pz_request request = pz_job_request(job);
     pz_verdict verdict = { 0 };
-    pz_exit code;
-    if (pz_referee_play(job->puzzle, (pz_span){ asked->moves, strlen(asked->moves) }, &verdict) &&
-        (!verdict.valid || !weighs || pz_referee_weigh(&request, &verdict))) {
-        write_verdict(job, &verdict, false);
-        code = verdict.valid ? PZ_EXIT_OK : PZ_EXIT_FAULT;
-    } else {
-        code = pz_job_fail(job);
-    }
+    bool judged =
+        pz_referee_play(job->puzzle, (pz_span){ asked->moves, strlen(asked->moves) }, &verdict) &&
+        (!verdict.valid || !weighs || pz_referee_weigh(&request, &verdict));
+    pz_exit code = judged ? report(job, &verdict, false) : pz_job_fail(job);
     pz_verdict_free(&verdict);
     return code;
 }
@@ -141,15 +144,7 @@ static pz_exit verify_answer(pz_job *job)
 {
     skip_unchosen_answers(job);
     pz_verdict verdict = { 0 };
-    pz_exit code;
-    if (judge_answer(job, &verdict)) {
-        write_verdict(job, &verdict, true);
-        code = is_unsettled(&verdict) ? PZ_EXIT_LIMIT
-               : is_right(&verdict)   ? PZ_EXIT_OK
-                                      : PZ_EXIT_FAULT;
-    } else {
-        code = pz_job_fail(job);
-    }
+    pz_exit code = judge_answer(job, &verdict) ? report(job, &verdict, true) : pz_job_fail(job);
     pz_verdict_free(&verdict);
     return code;
 }
@@ -197,8 +192,8 @@ static pz_exit verify_answers(pz_session *session)
 
     pz_batch batch = { .run = verify_answer, .fail = pass_over_answer, .context = answers };
     pz_exit code = pz_batch_run(session, &batch);
-    bool read_every_level = !*session->settings.engine.cases && code != PZ_EXIT_USAGE &&
-                            code != PZ_EXIT_PLUGIN && !pz_interrupted();
+    bool read_every_level = !*session->settings.engine.cases &&
+                            (code == PZ_EXIT_OK || code == PZ_EXIT_FAULT) && !pz_interrupted();
     if (read_every_level && !pz_answers_check_end(answers, &error))
         code = pz_console_report(&error);
     pz_source_close(answers);

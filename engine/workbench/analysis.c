@@ -50,7 +50,7 @@ static bool count_solutions(const analyst *self)
     if (analysis->outcome.kind == PZ_OUTCOME_UNSOLVABLE)
         pz_text_add(&analysis->optima.count, "0");
     if (analysis->outcome.kind != PZ_OUTCOME_SOLVED)
-        return true;
+        return !analysis->optima.count.failed || pz_case_out_of_memory(self->puzzle);
     return pz_optima_count(self->request, analysis->outcome.cost, self->plan->solutions_listed,
                            &analysis->optima);
 }

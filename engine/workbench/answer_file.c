@@ -66,7 +66,7 @@ static bool says(pz_span text, const char *words)
 
 static void read_default_format(pz_host *host, const reading *asked)
 {
-    pz_span rest;
+    pz_span rest = { "", 0 };
     if (label_at(asked->source, host->cursor, &rest) != host->case_number)
         pz_fail(host, host->cursor, "expected \"" LABEL " %" PRIu64 ":\"", host->case_number);
     pz_read_line(host);

@@ -68,8 +68,11 @@ static double doublings(const pz_text *decimal)
 {
     const double most = 1e300;
     double value = strtod(pz_text_string(decimal), NULL), count = 0;
-    for (value = value < most ? value : most; value >= 2; value /= 2)
+    value = value < most ? value : most;
+    while (value >= 2) {
+        value /= 2;
         count++;
+    }
     return count + value - 1;
 }
 
@@ -77,8 +80,6 @@ static bool test_uniqueness(const appraiser *self)
 {
     pz_optima optima = { 0 };
     bool counted = pz_optima_count(afresh(self), self->appraisal->outcome.cost, 0, &optima);
-    if (counted && optima.count.failed)
-        counted = pz_case_out_of_memory(self->request->space.puzzle);
     if (counted) {
         double excess = doublings(&optima.count);
         self->appraisal->has_rivals = excess > 0;

@@ -173,7 +173,10 @@ bool pz_optima_count(const pz_request *request, pz_cost optimum, size_t wanted, 
         find_costs(&self) && count_ways(&self);
     if (done)
         pz_numbers_write(&self.numbers, self.ways[PZ_START], &optima->count);
-    done = done && list_solutions(&self, &request->space, wanted, optima);
+    done = done && (!optima->count.failed || pz_case_out_of_memory(puzzle)) &&
+           list_solutions(&self, &request->space, wanted, optima);
+    if (optima->count.failed)
+        pz_text_free(&optima->count);
     if (!done && !puzzle->error.code)
         pz_budget_explain(search.budget, &puzzle->error);
 
