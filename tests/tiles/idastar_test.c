@@ -7,6 +7,7 @@
 #include <puzzle/random.h>
 #include <puzzle/read.h>
 #include <stdio.h>
+#include <stdlib.h>
 
 enum { DEGREE = 3, LATER_BY_AT_MOST = 6, GRID_WIDTH = 40 };
 enum kind { CYCLIC, ACYCLIC, CORRIDOR, GRID };
@@ -347,16 +348,24 @@ START_TEST(the_node_limit_is_exact_and_leaves_a_true_bound)
 }
 END_TEST
 
-Suite *make_suite(void)
+static void add_tests_of_one_thread(TCase *tests)
 {
-    TCase *tests = tcase_create("idastar");
-    tcase_set_timeout(tests, 60);
     tcase_add_loop_test(tests, random_graphs_match_the_oracle, 0, 3);
-    tcase_add_loop_test(tests, a_shared_pass_finds_the_first_best_path, 0, 3);
     tcase_add_loop_test(tests, a_long_corridor_takes_few_passes, 0, 2);
     tcase_add_loop_test(tests, an_open_grid_is_not_searched_path_by_path, 0, 2);
     tcase_add_test(tests, cycles_end_even_with_no_room_for_a_table);
     tcase_add_loop_test(tests, the_node_limit_is_exact_and_leaves_a_true_bound, 0, 2);
+}
+
+Suite *make_suite(void)
+{
+    const char *sanitizer = getenv("PZ_SANITIZER");
+    bool races_only = sanitizer && strcmp(sanitizer, "thread") == 0;
+    TCase *tests = tcase_create("idastar");
+    tcase_set_timeout(tests, 60);
+    tcase_add_loop_test(tests, a_shared_pass_finds_the_first_best_path, 0, races_only ? 2 : 3);
+    if (!races_only)
+        add_tests_of_one_thread(tests);
     Suite *suite = suite_create("idastar");
     suite_add_tcase(suite, tests);
     return suite;

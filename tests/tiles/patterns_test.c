@@ -9,6 +9,7 @@
 #include <puzzle/random.h>
 #include <puzzle/read.h>
 #include <stdio.h>
+#include <stdlib.h>
 
 enum { PEGS = 3, MAX_DISCS = 16, SMALL_GROUP = 3 };
 enum flaw { NO_FLAW, STRAY_ENTRY, STRAY_LOOKUP, ISLANDS };
@@ -451,23 +452,32 @@ START_TEST(tiles_in_place_agree_with_the_rules_and_each_plan)
 }
 END_TEST
 
-Suite *make_suite(void)
+static void add_tests_of_one_thread(TCase *tests)
 {
-    TCase *tests = tcase_create("patterns");
-    tcase_set_timeout(tests, 60);
     tcase_add_test(tests, tables_hold_exact_distances_up_to_the_cap);
     tcase_add_test(tests, plans_are_built_only_as_effort_pays_for_them);
     tcase_add_test(tests, short_searches_pay_for_a_plan_together);
     tcase_add_test(tests, a_build_cut_short_goes_on_in_the_next_case);
     tcase_add_test(tests, a_plan_that_does_not_fit_gives_way_to_a_smaller_one);
     tcase_add_test(tests, tables_that_nobody_holds_make_room_for_new_ones);
-    tcase_add_test(tests, a_waiting_case_keeps_its_time_limit);
     tcase_add_test(tests, an_entry_with_no_way_to_a_goal_is_a_dead_end);
     tcase_add_loop_test(tests, a_broken_abstraction_is_the_plugins_fault, STRAY_ENTRY, ISLANDS);
     tcase_add_test(tests, idastar_is_guided_by_tables_alone);
     tcase_add_loop_test(tests, tiles_rank_alike_alone_and_in_a_batch, 0, 6);
     tcase_add_loop_test(tests, tiles_conflicts_move_the_estimate_by_one, 0, 7);
-    tcase_add_loop_test(tests, tiles_in_place_agree_with_the_rules_and_each_plan, 0, 8);
+}
+
+Suite *make_suite(void)
+{
+    const char *sanitizer = getenv("PZ_SANITIZER");
+    bool races_only = sanitizer && strcmp(sanitizer, "thread") == 0;
+    TCase *tests = tcase_create("patterns");
+    tcase_set_timeout(tests, 60);
+    tcase_add_test(tests, a_waiting_case_keeps_its_time_limit);
+    tcase_add_loop_test(tests, tiles_in_place_agree_with_the_rules_and_each_plan, 0,
+                        races_only ? 5 : 8);
+    if (!races_only)
+        add_tests_of_one_thread(tests);
     Suite *suite = suite_create("patterns");
     suite_add_tcase(suite, tests);
     return suite;

@@ -145,6 +145,7 @@ class Answers(unittest.TestCase):
         (plain,), (better,) = solve(*flags, MANHATTAN, code=3), solve(*flags, code=3)
         self.assertEqual(better["lower_bound"], plain["lower_bound"] + 4)
 
+    @without_sanitizer
     def test_tables_leave_room_for_the_search(self):
         text = as_text([scrambled(4, 4, 90, 1)], 4)
         (roomy,) = solve(text, BLANK_FIRST)
