@@ -3,6 +3,7 @@
 #define PZ_CLI_COMMAND_H
 
 #include "cli/settings.h"
+#include "cluster/cluster.h"
 #include "config/config.h"
 #include "host/case.h"
 #include "host/plugin.h"
@@ -15,6 +16,7 @@ typedef struct pz_session {
     pz_setup setup; /* its `game` is NULL if none was named */
     pz_memory memory;
     pz_cores cores;
+    pz_cluster cluster;
     struct pz_tables *tables;
 
     const void *flags; /* the command's own */
@@ -34,6 +36,7 @@ typedef struct pz_command {
 
     bool game_is_optional;
     bool takes_program;
+    bool uses_cluster; /* under mpirun, rank 0 alone runs it */
 
     pz_exit (*run)(pz_session *session);
 } pz_command;

@@ -6,6 +6,7 @@
 #include "host/locate.h"
 #include "output/console.h"
 #include "patterns/tables.h"
+#include "search/strategy.h"
 #include "support/crash.h"
 
 #include <puzzle/ext/chance.h>
@@ -38,6 +39,7 @@ void pz_session_budget(pz_session *session, pz_budget *budget)
     const pz_search_settings *limits = &session->settings.search;
     pz_budget_init(budget, &session->memory, &session->cores, limits->time_limit,
                    (uint64_t)limits->node_limit);
+    budget->cluster = session->cluster.in_service ? &session->cluster : NULL;
 }
 
 static bool locate_preset(const char *name, char path[PATH_MAX])
@@ -166,6 +168,22 @@ static bool open_session(pz_session *session, const pz_arguments *arguments, pz_
            pz_error_set(error, PZ_EXIT_LIMIT, "out of memory; is the memory limit too low?");
 }
 
+static pz_exit run_on_cluster(pz_session *session, const pz_command *command)
+{
+    pz_cluster *cluster = &session->cluster;
+    pz_error error;
+    pz_exit code = PZ_EXIT_OK;
+    bool joined = pz_cluster_join(cluster, session->setup.game, &error);
+    if (cluster->network)
+        pz_cores_init(&session->cores, 1);
+    if (cluster->rank == 0)
+        code = joined ? command->run(session) : pz_console_report(&error);
+    else if (joined)
+        pz_cluster_follow(cluster, &session->setup, &session->settings.search, &session->cores);
+    pz_cluster_leave(cluster);
+    return code;
+}
+
 static pz_exit run_command(const pz_arguments *arguments, pz_config *config)
 {
     pz_session session = { .config = config,
@@ -173,9 +191,14 @@ static pz_exit run_command(const pz_arguments *arguments, pz_config *config)
                            .operands = arguments->operands,
                            .program = arguments->program };
     pz_error error;
-    pz_exit code = open_session(&session, arguments, config, &error)
-                       ? arguments->command->run(&session)
-                       : pz_console_report(&error);
+    const pz_command *command = arguments->command;
+    pz_exit code;
+    if (!open_session(&session, arguments, config, &error))
+        code = pz_console_report(&error);
+    else if (command->uses_cluster && strcmp(session.settings.search.strategy, pz_mpi.name) == 0)
+        code = run_on_cluster(&session, command);
+    else
+        code = command->run(&session);
     pz_tables_free(session.tables);
     /* The plugin stays loaded, so that a leak report can still name its functions. */
     pz_crash_blame(NULL);

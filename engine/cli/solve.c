@@ -132,5 +132,6 @@ const pz_command pz_solve_command = {
     .details = "Standard output gets the game's own answers and nothing else. With no FILE, or\n"
                "when FILE is -, levels come from standard input. A game with dice plays itself\n"
                "on the levels of a FILE; with none, it speaks its protocol with a judge.\n",
+    .uses_cluster = true,
     .run = run,
 };

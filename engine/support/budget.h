@@ -22,6 +22,7 @@ typedef struct pz_budget pz_budget;
 struct pz_budget {
     pz_memory *memory;
     pz_cores *cores;
+    struct pz_cluster *cluster; /* the other processes that share the search, or NULL */
     double started;
     double deadline;
     uint64_t node_limit;

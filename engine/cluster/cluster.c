@@ -1,0 +1,204 @@
+#include "cluster/cluster.h"
+
+#include "config.h"
+#include "host/plugin.h"
+#include "search/explore.h"
+#include "search/identity.h"
+#include "support/hash.h"
+
+#include <stdlib.h>
+
+enum { TEXT_CHUNK = 16 << 10 };
+
+typedef struct order {
+    uint64_t kind;
+    uint64_t text_length, number, notes[PZ_FILE_NOTES];
+} order;
+
+void pz_cluster_broadcast(const pz_cluster *cluster, void *data, size_t size, unsigned root)
+{
+    if (cluster->network)
+        cluster->network->broadcast(data, size, root);
+}
+
+static void add_standing(pz_standing *all, const pz_standing *one, unsigned rank)
+{
+    all->least = one->least < all->least ? one->least : all->least;
+    all->best_rank = one->best < all->best ? rank : all->best_rank;
+    all->best = one->best < all->best ? one->best : all->best;
+    all->waiting += one->waiting;
+    all->statistics.expanded += one->statistics.expanded;
+    all->statistics.generated += one->statistics.generated;
+    all->statistics.stored += one->statistics.stored;
+    all->bytes_sent += one->bytes_sent;
+    all->has_log &= one->has_log;
+    all->too_costly |= one->too_costly;
+}
+
+/* Returns the rank with the worst failure, which is then the standing's; or else the first whose
+ * identity is not that of rank 0; or else 0. */
+static unsigned combine(const pz_cluster *cluster, pz_standing *standing)
+{
+    standing->best_rank = 0;
+    if (!cluster->network)
+        return 0;
+    const pz_standing *each = cluster->standings;
+    cluster->network->gather(standing, cluster->standings, sizeof *standing);
+    *standing = each[0];
+    unsigned worst = 0, stranger = 0;
+    for (unsigned rank = 1; rank < cluster->ranks; rank++) {
+        add_standing(standing, &each[rank], rank);
+        if (pz_exit_worst(each[worst].failure, each[rank].failure) != each[worst].failure)
+            worst = rank;
+        if (!stranger && each[rank].identity != each[0].identity)
+            stranger = rank;
+    }
+    standing->failure = each[worst].failure;
+    standing->stop = each[worst].stop;
+    return standing->failure ? worst : stranger;
+}
+
+static bool agree(pz_cluster *cluster, pz_error *error, pz_budget *budget, bool sound,
+                  pz_standing *standing)
+{
+    if (!sound && !error->code)
+        pz_budget_explain(budget, error);
+    standing->failure = (uint8_t)(sound ? PZ_EXIT_OK : error->code);
+    standing->stop = (uint8_t)(budget->stop ? budget->stop : PZ_STOP_MEMORY);
+    cluster->owes_answer = false;
+
+    unsigned culprit = combine(cluster, standing);
+    if (!standing->failure)
+        return !culprit || pz_error_set(error, PZ_EXIT_USAGE,
+                                        "rank %u has other settings than rank 0", culprit);
+    pz_cluster_broadcast(cluster, error, sizeof *error, culprit);
+    if (error->code == PZ_EXIT_LIMIT)
+        budget->stop = standing->stop;
+    else if (culprit && !error->has_place)
+        pz_error_set(error, error->code, "rank %u: %s", culprit, error->message);
+    return false;
+}
+
+bool pz_cluster_agree(pz_cluster *cluster, pz_case *puzzle, bool sound, pz_standing *standing)
+{
+    return agree(cluster, &puzzle->error, puzzle->budget, sound, standing);
+}
+
+static bool has_launcher(void)
+{
+    return getenv("OMPI_COMM_WORLD_SIZE") || getenv("PMIX_RANK") || getenv("PMI_RANK");
+}
+
+bool pz_cluster_join(pz_cluster *cluster, const pz_game *game, pz_error *error)
+{
+    *cluster = (pz_cluster){ .ranks = 1 };
+    if (!has_launcher())
+        return true;
+    const pz_network *network = pz_module_load("network", PZ_NETWORK_SYMBOL, error);
+    if (!network)
+        return pz_error_set(error, PZ_EXIT_USAGE, "this engine cannot use MPI: %s", error->message);
+    /* A rank that cannot go on exits without a goodbye, and the launcher ends the others. */
+    unsigned rank, ranks;
+    if (!network->start(&rank, &ranks) ||
+        !(cluster->standings = calloc(ranks, sizeof(pz_standing))))
+        return pz_error_no_memory(error);
+    *cluster = (pz_cluster){ network, rank, ranks, cluster->standings };
+
+    pz_standing build = { .identity = pz_checksum(pz_game_identity(game), PACKAGE_STRING,
+                                                  sizeof PACKAGE_STRING) };
+    unsigned stranger = combine(cluster, &build);
+    if (stranger)
+        return pz_error_set(
+            error, PZ_EXIT_PLUGIN,
+            "rank %u has a different build of plugin %s, or of the engine, than rank 0", stranger,
+            game->name);
+    if (ranks > PZ_MOST_RANKS)
+        return pz_error_set(error, PZ_EXIT_USAGE, "there may be at most %d ranks", PZ_MOST_RANKS);
+    return cluster->in_service = true;
+}
+
+void pz_cluster_leave(pz_cluster *cluster)
+{
+    if (cluster->in_service && cluster->rank == 0)
+        pz_cluster_broadcast(cluster, &(order){ PZ_ORDER_LEAVE }, sizeof(order), 0);
+    if (cluster->network)
+        cluster->network->stop();
+    free(cluster->standings);
+    *cluster = (pz_cluster){ 0 };
+}
+
+/* In pieces, so that a rank with no room for the text, and so no `copy`, can still take part. */
+static void broadcast_text(const pz_cluster *cluster, const char *text, char *copy, size_t length)
+{
+    char chunk[TEXT_CHUNK];
+    for (size_t done = 0, size; done < length; done += size) {
+        size = length - done < sizeof chunk ? length - done : sizeof chunk;
+        if (text)
+            memcpy(chunk, text + done, size);
+        pz_cluster_broadcast(cluster, chunk, size, 0);
+        if (copy)
+            memcpy(copy + done, chunk, size);
+    }
+}
+
+void pz_cluster_order(pz_cluster *cluster, pz_order_kind kind, const pz_case *puzzle)
+{
+    if (!cluster->network || cluster->rank != 0)
+        return;
+    const pz_origin *origin = &puzzle->origin;
+    order given = { kind, origin->text.length, origin->number };
+    memcpy(given.notes, origin->notes, sizeof given.notes);
+    pz_cluster_broadcast(cluster, &given, sizeof given, 0);
+    broadcast_text(cluster, origin->text.text, NULL, origin->text.length);
+}
+
+static pz_case *receive_case(const pz_cluster *cluster, const order *given, const pz_setup *setup,
+                             pz_error *error)
+{
+    char *text = pz_memory_alloc(setup->memory, given->text_length, 1);
+    broadcast_text(cluster, NULL, text, given->text_length);
+    pz_origin origin = { { text, given->text_length }, given->number };
+    memcpy(origin.notes, given->notes, sizeof origin.notes);
+    pz_error_no_memory(error);
+    pz_case *puzzle = text ? pz_case_from_origin(setup, &origin, error) : NULL;
+    pz_memory_free(text);
+    return puzzle;
+}
+
+/* The same calls as on rank 0 lead to the same strategy on the same rules, where the ranks meet. */
+static void carry_out(const order *given, pz_case *puzzle, const pz_search_settings *settings)
+{
+    pz_request request = { .space = pz_space_core(puzzle), .settings = settings };
+    if (given->kind == PZ_ORDER_EXPLORE) {
+        pz_census census;
+        pz_explore(&request, &census);
+        pz_census_free(&census);
+    } else {
+        pz_result result;
+        pz_solve(&request, &result);
+        pz_result_free(&result);
+    }
+}
+
+void pz_cluster_follow(pz_cluster *cluster, const pz_setup *setup,
+                       const pz_search_settings *settings, pz_cores *cores)
+{
+    for (;;) {
+        order given;
+        pz_cluster_broadcast(cluster, &given, sizeof given, 0);
+        if (given.kind == PZ_ORDER_LEAVE)
+            return;
+        cluster->owes_answer = true;
+        pz_budget budget;
+        pz_budget_init(&budget, setup->memory, cores, settings->time_limit, 0);
+        budget.cluster = cluster;
+
+        pz_error error;
+        pz_case *puzzle = receive_case(cluster, &given, setup, &error);
+        if (puzzle && pz_case_prepare(puzzle, &budget))
+            carry_out(&given, puzzle, settings);
+        if (cluster->owes_answer)
+            agree(cluster, puzzle ? &puzzle->error : &error, &budget, false, &(pz_standing){ 0 });
+        pz_case_free(puzzle);
+    }
+}
