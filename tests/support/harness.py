@@ -12,8 +12,8 @@ import unittest
 from dataclasses import dataclass
 from pathlib import Path
 
-SOURCE = Path(os.environ.get("PZ_SOURCE") or Path(__file__).resolve().parents[2])
-BUILD = Path(os.environ.get("PZ_BUILD") or SOURCE / "build")
+SOURCE = Path(os.environ.get("PZ_SOURCE") or Path(__file__).resolve().parents[2]).resolve()
+BUILD = Path(os.environ.get("PZ_BUILD") or SOURCE / "build").resolve()
 SANITIZER = os.environ.get("PZ_SANITIZER", "")
 ENGINE = BUILD / "bin/engine"
 SAMPLES = SOURCE / "tests/samples"

@@ -1,0 +1,166 @@
+"""Limits, failures and checkpoints on several ranks."""
+
+import os
+import signal
+import subprocess
+import time
+import unittest
+from pathlib import Path
+
+from harness import (
+    BUILD,
+    ENVIRONMENT,
+    engine,
+    records,
+    run,
+    scratch_file,
+    scratch_folder,
+    without_sanitizer,
+)
+from launch import VARIABLES, launcher, needs_mpi, on_ranks, program, sets
+
+MAZE = BUILD / "tests/host/.libs/maze.so"
+ENDLESS = "S..#G\n.8.##\n...##\n"
+BOARD_OF_45 = "14 1 9 6 4 8 12 5 7 2 3 0 10 11 13 15\n"
+TILES = ["--game=tiles", "--set", "tiles.goal=blank-first"]
+
+
+def children_of(process):
+    tasks = Path(f"/proc/{process.pid}/task")
+    return [
+        int(word) for task in tasks.iterdir() for word in (task / "children").read_text().split()
+    ]
+
+
+def await_true(condition):
+    deadline = time.monotonic() + 60
+    while not condition():
+        assert time.monotonic() < deadline, "it never happened"
+        time.sleep(0.01)
+
+
+def start(ranks, *arguments):
+    pipes = {"stdin": subprocess.DEVNULL, "stdout": subprocess.PIPE, "stderr": subprocess.PIPE}
+    command = [*launcher(), *program(ranks, *arguments)]
+    return subprocess.Popen(command, env={**ENVIRONMENT, **VARIABLES}, text=True, **pipes)
+
+
+class OneProcess(unittest.TestCase):
+    def test_without_a_launcher_it_is_one_rank_and_loads_no_mpi(self):
+        found = engine(*TILES, "--strategy=mpi", stdin=BOARD_OF_45, env={"LD_DEBUG": "files"})
+        self.assertIn("Case 1: 45", found.out)
+        self.assertIn("tiles.so", found.err)
+        self.assertNotIn("libmpi", found.err)
+
+
+@needs_mpi
+class Limits(unittest.TestCase):
+    def test_each_limit_ends_the_case_on_all_ranks_and_the_next_one_runs(self):
+        boards = "15 14 8 12 10 11 9 13 2 6 5 1 3 7 4 0\n\n1 0\n2 3\n"
+        for flag, name in [
+            ("--memory-limit=3M", "memory"),
+            ("--node-limit=5000", "nodes"),
+            ("--time-limit=0.3s", "time"),
+        ]:
+            stopped, solved = on_ranks(3, *TILES, flag, stdin=boards, code=3).records
+            self.assertEqual((stopped["status"], stopped["limit"]), ("limit", name))
+            self.assertTrue(40 < stopped["lower_bound"] <= 80, stopped)
+            self.assertEqual(solved["cost"], 1)
+
+    def test_one_rank_that_has_no_room_is_enough(self):
+        arguments = [f"--game={MAZE}", scratch_file("S.G\n"), *sets("maze.tables=2M")]
+        command = [*program(1, *arguments), ":", *program(1, *arguments, "--memory-limit=1M")]
+        stopped = run(*launcher(), *command, env=VARIABLES, code=3).records[0]
+        self.assertEqual((stopped["status"], stopped["limit"]), ("limit", "memory"))
+
+    def test_four_ranks_finish_where_one_process_cannot(self):
+        arguments = ["explore", "--game=tiles", "--memory-limit=12M", *sets("search.store=hash")]
+        board = "1 2 3 4 5\n6 7 8 9 0\n"
+        self.assertFalse(records(*arguments, stdin=board, code=3)[0]["complete"])
+        self.assertEqual(on_ranks(4, *arguments, stdin=board).records[0]["states"], 1_814_400)
+
+
+@needs_mpi
+@without_sanitizer
+class Failures(unittest.TestCase):
+    def test_a_rank_that_dies_ends_the_job_with_an_error(self):
+        job = start(3, f"--game={MAZE}", scratch_file("S.G\n\n" + ENDLESS.replace(".", "~")))
+        self.assertIn('"cost":2', job.stdout.readline())
+        os.kill(children_of(job)[-1], signal.SIGKILL)
+        out, _ = job.communicate(timeout=60)
+        self.assertNotEqual(job.returncode, 0)
+        self.assertEqual(out, "")
+
+    def test_a_plugin_that_crashes_is_named(self):
+        crash = on_ranks(2, f"--game={MAZE}", *sets("maze.fault=null"), stdin="S!G\n", code=4)
+        self.assertIn("maze.so crashed", crash.err)
+        self.assertEqual(crash.out, "")
+
+    def test_ranks_with_different_builds_refuse_to_start(self):
+        other = scratch_file(MAZE.read_bytes() + b"\0", "maze.so")
+        level = scratch_file("S.G\n")
+        command = [*program(2, f"--game={MAZE}", level), ":", *program(1, f"--game={other}", level)]
+        refusal = run(*launcher(), *command, code=4)
+        self.assertEqual(refusal.err.count("rank 2 has a different build of plugin maze"), 1)
+        self.assertEqual(refusal.out, "")
+
+    def test_ranks_with_different_settings_give_no_answer(self):
+        arguments = ["--game=cave", scratch_file("1\n2 2\nA.\n.B\n0\n")]
+        command = [*program(1, *arguments), ":", *program(1, *arguments, *sets("cave.horizon=5"))]
+        self.assertIn("other settings", run(*launcher(), *command, code=2).records[0]["message"])
+
+
+@needs_mpi
+@without_sanitizer
+class Checkpoints(unittest.TestCase):
+    SLOW_MAZE = "S~" + "." * 38 + "\n" + ("." * 40 + "\n") * 8 + "." * 39 + "G\n"
+
+    def resumes(self, command, field):
+        folder = scratch_folder()
+        level = scratch_file(self.SLOW_MAZE)
+        arguments = [command, f"--game={MAZE}", level, *sets("search.ties=first", "maze.pause=4ms")]
+        truth = records(*arguments, *sets("maze.pause=0"))[0]
+        arguments.append(f"--checkpoint={folder}")
+
+        job = start(2, *arguments)
+        await_true(
+            lambda: sum(path.stat().st_size > 2500 for path in folder.glob("*.checkpoint")) == 2
+        )
+        for rank in children_of(job):
+            os.kill(rank, signal.SIGKILL)
+        self.assertEqual(job.communicate(timeout=60)[0], "")
+
+        # The limit is for one run, so only a run that starts from the checkpoint can finish.
+        found = on_ranks(2, *arguments, "--node-limit=398").records[0]
+        self.assertEqual(found[field], truth[field])
+        self.assertEqual(list(folder.glob("*.checkpoint")), [])
+
+    def test_solve_resumes_after_a_kill(self):
+        self.resumes("solve", "moves")
+
+    def test_explore_resumes_after_a_kill(self):
+        self.resumes("explore", "layers")
+
+    def test_many_short_runs_add_up_though_the_ranks_saved_at_different_rounds(self):
+        folder = scratch_folder()
+        arguments = [*TILES, scratch_file(BOARD_OF_45), *sets("search.ties=first")]
+        truth = records(*arguments)[0]
+        arguments.append(f"--checkpoint={folder}")
+        on_ranks(2, *arguments, "--node-limit=5000", code=3)
+        behind = next(folder.glob("mpi-rank-1-*"))
+        earlier = behind.read_bytes()
+        on_ranks(2, *arguments, "--node-limit=5000", code=3)
+        self.assertGreater(len(behind.read_bytes()), len(earlier))
+        behind.write_bytes(earlier)
+        on_ranks(2, *arguments, "--node-limit=2000", code=3)
+        self.assertEqual(on_ranks(2, *arguments).records[0]["moves"], truth["moves"])
+
+    def test_a_damaged_checkpoint_is_refused_by_name(self):
+        folder = scratch_folder()
+        arguments = [*TILES, scratch_file(BOARD_OF_45), f"--checkpoint={folder}"]
+        on_ranks(2, *arguments, "--node-limit=5000", code=3)
+        damaged = next(folder.glob("mpi-rank-1-*"))
+        content = bytearray(damaged.read_bytes())
+        content[len(content) // 8] ^= 1
+        damaged.write_bytes(content)
+        self.assertIn(f"{damaged} is damaged", on_ranks(2, *arguments, code=2).err)
