@@ -166,7 +166,7 @@ static void parse(scan *in, const char *open_elements, bool last)
 /* Makes sure of `length` bytes from `start`, or of all that are left. */
 static pz_span read_stretch(pz_host *host, const char *start, size_t length)
 {
-    const char *end = host->cursor;
+    const char *end = host->cursor > start ? host->cursor : start;
     while ((size_t)(end - start) < length && *(end = pz_peek(host)))
         host->cursor = ++end;
     size_t read = (size_t)(end - start);
