@@ -16,13 +16,10 @@ static bool expand(beam *self, pz_id id)
     if (!pz_graph_expand(graph, id))
         return false;
     for (size_t i = 0; i < graph->successors.count; i++) {
+        if (!pz_graph_consider(graph, i))
+            continue;
         pz_id child = graph->children[i];
         const pz_node *node = &graph->nodes[child];
-        if (node->closed || node->estimate == PZ_HOPELESS)
-            continue;
-        pz_graph_relax(graph, i);
-        if (node->cost == PZ_UNREACHED)
-            continue;
         uint64_t estimate = node->estimate;
         if (node->goal && (self->goal == PZ_NO_ID || node->cost < graph->nodes[self->goal].cost))
             self->goal = child;
@@ -63,15 +60,11 @@ static bool advance(beam *self)
 static pz_status solve(beam *self, pz_search *search)
 {
     pz_graph *graph = &self->graph;
-    pz_id start;
-    if (!pz_graph_open(graph, search, &search->space, PZ_GRAPH_GUIDED) ||
-        !pz_graph_add_root(graph, search->space.start, &start) ||
-        !pz_frontier_push(&self->now, 0, 0, start))
+    pz_status status;
+    if (!pz_graph_begin(graph, search, PZ_GRAPH_GUIDED, &status))
+        return status;
+    if (!pz_frontier_push(&self->now, 0, 0, PZ_START))
         return pz_search_failure(search);
-    if (graph->nodes[start].estimate == PZ_HOPELESS)
-        return PZ_STATUS_UNSOLVABLE;
-    pz_search_prove(search, graph->nodes[start].estimate);
-
     while (self->goal == PZ_NO_ID && !is_empty(&self->now))
         if (!advance(self))
             return pz_search_failure(search);

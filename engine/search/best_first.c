@@ -141,22 +141,17 @@ static pz_status solve(best_first *self)
 {
     pz_search *search = self->search;
     pz_graph *graph = &self->graph;
-    pz_id start;
-    if (!pz_graph_open(graph, search, &search->space,
-                       self->order == BY_COST ? 0 : PZ_GRAPH_GUIDED) ||
-        !pz_graph_add_root(graph, search->space.start, &start))
-        return pz_search_failure(search);
-    pz_cost estimate = graph->nodes[start].estimate;
-    if (estimate == PZ_HOPELESS)
-        return PZ_STATUS_UNSOLVABLE;
-    pz_search_prove(search, estimate);
+    pz_status status;
+    if (!pz_graph_begin(graph, search, self->order == BY_COST ? 0 : PZ_GRAPH_GUIDED, &status))
+        return status;
     if (!pz_rivals_open(&self->rivals, search))
         return pz_search_failure(search);
 
     /* Where the first estimate is exact, a dive finds the first optimal path with no queue and no
      * second pass. Where it is not, the dive has expanded only nodes that A* must. */
     if (self->order == BY_SUM) {
-        pz_status status = pz_first_path_within(graph, &self->rivals, estimate, DIVE_NODES);
+        status =
+            pz_first_path_within(graph, &self->rivals, graph->nodes[PZ_START].estimate, DIVE_NODES);
         if (status != PZ_STATUS_UNSOLVABLE && status != PZ_STATUS_GAVE_UP)
             return status;
     }

@@ -36,13 +36,10 @@ static bool push_children(dfs *self, pz_id id)
         return false;
     size_t first = self->count;
     for (size_t i = graph->successors.count; i-- > 0;) {
+        if (!pz_graph_consider(graph, i))
+            continue;
         pz_id child = graph->children[i];
         const pz_node *node = &graph->nodes[child];
-        if (node->closed || node->estimate == PZ_HOPELESS)
-            continue;
-        pz_graph_relax(graph, i);
-        if (node->cost == PZ_UNREACHED)
-            continue;
         if (node->goal)
             self->goal = child;
         self->stack[self->count++] = (candidate){ node->estimate, (uint32_t)i, child };
@@ -55,15 +52,10 @@ static bool push_children(dfs *self, pz_id id)
 static pz_status descend(dfs *self, pz_search *search)
 {
     pz_graph *graph = &self->graph;
-    pz_id id;
-    if (!pz_graph_open(graph, search, &search->space, self->guided ? PZ_GRAPH_GUIDED : 0) ||
-        !pz_graph_add_root(graph, search->space.start, &id))
-        return pz_search_failure(search);
-    if (graph->nodes[id].estimate == PZ_HOPELESS)
-        return PZ_STATUS_UNSOLVABLE;
-    pz_search_prove(search, graph->nodes[id].estimate);
-
-    for (;;) {
+    pz_status status;
+    if (!pz_graph_begin(graph, search, self->guided ? PZ_GRAPH_GUIDED : 0, &status))
+        return status;
+    for (pz_id id = PZ_START;;) {
         graph->nodes[id].closed = true;
         if (!push_children(self, id))
             return pz_search_failure(search);

@@ -109,6 +109,21 @@ bool pz_graph_add_root(pz_graph *graph, const void *state, pz_id *id)
     return true;
 }
 
+bool pz_graph_begin(pz_graph *graph, pz_search *search, unsigned flags, pz_status *status)
+{
+    pz_id start;
+    if (!pz_graph_open(graph, search, &search->space, flags) ||
+        !pz_graph_add_root(graph, search->space.start, &start)) {
+        *status = pz_search_failure(search);
+        return false;
+    }
+    *status = PZ_STATUS_UNSOLVABLE;
+    if (graph->nodes[start].estimate == PZ_HOPELESS)
+        return false;
+    pz_search_prove(search, graph->nodes[start].estimate);
+    return true;
+}
+
 bool pz_graph_expand(pz_graph *graph, pz_id id)
 {
     if (!pz_meter_spend(&graph->meter, 1))

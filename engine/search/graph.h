@@ -64,6 +64,10 @@ void pz_graph_close(pz_graph *graph);
 #define PZ_START ((pz_id)0)
 bool pz_graph_add_root(pz_graph *graph, const void *state, pz_id *id);
 
+/* Opens a graph of the search's own space, with its start as PZ_START. False if that settles the
+ * search already, as `*status` says: it failed, or the start is a dead end. */
+bool pz_graph_begin(pz_graph *graph, pz_search *search, unsigned flags, pz_status *status);
+
 /* Makes the node's successors, and gives each a node, which is unreached if it is new. */
 bool pz_graph_expand(pz_graph *graph, pz_id id);
 
@@ -90,6 +94,16 @@ static inline bool pz_graph_relax(pz_graph *graph, size_t index)
     child->closed = false;
     child->visited = false;
     return true;
+}
+
+/* For a search that never reopens a node: relaxes the child, and says if it is worth a visit. */
+static inline bool pz_graph_consider(pz_graph *graph, size_t index)
+{
+    const pz_node *child = &graph->nodes[graph->children[index]];
+    if (child->closed || child->estimate == PZ_HOPELESS)
+        return false;
+    pz_graph_relax(graph, index);
+    return child->cost != PZ_UNREACHED;
 }
 
 /* Passes the estimate of every node through `refiner`, now and as nodes are added. */

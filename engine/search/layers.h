@@ -44,7 +44,7 @@ typedef struct pz_layers {
     uint64_t first_ticket; /* of this layer, when threads share it */
     double alone_until;
 
-    alignas(PZ_CACHE_LINE) atomic_size_t next_chunk;
+    atomic_size_t next_chunk;
     atomic_uint members; /* that are still taking chunks */
     atomic_bool disbanded;
     atomic_bool halted;

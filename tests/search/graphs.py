@@ -3,13 +3,18 @@
 import heapq
 import math
 import random
+import unittest
 from dataclasses import dataclass, field
 from functools import cached_property
 
-from harness import BUILD
+from harness import BUILD, SANITIZER
 
 GAME = f"--game={BUILD}/tests/search/.libs/graph.so"
 KEEP_ALL, KEEP_FIRST, KEEP_ONE = 1, 2, 4
+
+starts_no_threads = unittest.skipIf(
+    "thread" in SANITIZER, "runs under AddressSanitizer and in the plain build only"
+)
 
 
 @dataclass

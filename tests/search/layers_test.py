@@ -9,7 +9,7 @@ import unittest
 
 import graphs
 import harness
-from graphs import GAME
+from graphs import GAME, starts_no_threads
 from harness import engine, records, scratch_file, scratch_folder, without_sanitizer
 
 GOAL_3X3 = "1 2 3 4 5 6 7 8 0\n"
@@ -56,6 +56,7 @@ class Explore(unittest.TestCase):
             found = records("explore", GAME, *flags, stdin=graphs.file_of(cases))
             self.assertEqual([record["layers"] for record in found], [g.layers() for g in cases])
 
+    @starts_no_threads
     def test_states_keep_their_marks_when_tables_become_bits(self):
         """With this many ranks, bits pay once some 20,000 states are seen."""
         size = 30000
@@ -79,6 +80,7 @@ class Explore(unittest.TestCase):
         )
         self.assertEqual(explore(GOAL_3X3, "--set", "search.max_depth=0")["layers"], [1])
 
+    @starts_no_threads
     def test_at_a_limit_only_whole_layers_count(self):
         whole = explore(GOAL_3X4, "--set", "search.max_depth=22")["layers"]
         for limit in ("--node-limit=5000", "--memory-limit=3M"):
@@ -125,6 +127,7 @@ class Threads(unittest.TestCase):
         self.assertIn(record["lower_bound"], range(20, 26))
 
 
+@starts_no_threads
 class Checkpoints(unittest.TestCase):
     def setUp(self):
         self.folder = scratch_folder() / "new"

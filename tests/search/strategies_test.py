@@ -3,7 +3,7 @@
 import unittest
 
 import harness
-from graphs import GAME, Graph
+from graphs import GAME, Graph, starts_no_threads
 from harness import SOURCE, engine, records
 
 OPTIMAL = ["auto", "dijkstra", "astar", "idastar", "bidirectional"]
@@ -22,6 +22,7 @@ def tiles(board, *flags, code=0):
     return records("--game=tiles", "--threads=1", *flags, stdin=board, code=code)
 
 
+@starts_no_threads
 class Traps(unittest.TestCase):
     def test_a_closed_node_is_reopened(self):
         edges = [(0, 1, 3), (1, 2, 3), (2, 3, 3), (0, 2, 8), (0, 3, 10)]
@@ -82,6 +83,7 @@ class Traps(unittest.TestCase):
         self.assertEqual(solve(graph, "dfs", "--set", "search.order=heuristic")["cost"], 2)
 
 
+@starts_no_threads
 class HugeCosts(unittest.TestCase):
     def test_the_greatest_cost_is_exact(self):
         graph = Graph(3, [(0, 1, COST_MAX - 1), (1, 1, COST_MAX), (1, 2, 1)], {2})
@@ -126,6 +128,7 @@ class Lacks(unittest.TestCase):
             self.assertIn("ranking", record["message"])
 
 
+@starts_no_threads
 class Limits(unittest.TestCase):
     def test_the_node_limit_is_kept_and_the_next_case_runs(self):
         for strategy in STORING:
@@ -155,6 +158,7 @@ class Limits(unittest.TestCase):
             self.assertGreater(record["stored"], 10000, strategy)
 
 
+@starts_no_threads
 class Auto(unittest.TestCase):
     def test_it_picks_by_what_the_game_offers(self):
         for game, name in [("cave", "sweep"), ("sokoban", "bidirectional"), ("tiles", "idastar")]:
@@ -179,6 +183,7 @@ class Auto(unittest.TestCase):
         self.assertEqual((tight["cost"], tight["optimal"]), (roomy["cost"], True))
 
 
+@starts_no_threads
 class Stores(unittest.TestCase):
     def test_changing_to_ranks_midway_changes_nothing(self):
         def run(store):
@@ -188,6 +193,7 @@ class Stores(unittest.TestCase):
         self.assertEqual(run("auto"), run("hash"))
 
 
+@starts_no_threads
 class Presets(unittest.TestCase):
     def test_each_keeps_its_promise(self):
         def run(name):
