@@ -15,6 +15,10 @@ void pz_job_open_json(pz_job *job)
     pz_json_count(&job->out, "case", puzzle->origin.number);
     if (puzzle->title.length)
         pz_json_span(&job->out, "title", puzzle->title);
+    if (job->budget.cluster) {
+        pz_json_count(&job->out, "ranks", job->budget.cluster->ranks);
+        pz_json_count(&job->out, "bytes_sent", job->budget.cluster->bytes_sent);
+    }
 }
 
 void pz_job_pass_on_warnings(pz_job *job)

@@ -39,7 +39,10 @@ void pz_session_budget(pz_session *session, pz_budget *budget)
     const pz_search_settings *limits = &session->settings.search;
     pz_budget_init(budget, &session->memory, &session->cores, limits->time_limit,
                    (uint64_t)limits->node_limit);
-    budget->cluster = session->cluster.in_service ? &session->cluster : NULL;
+    if (session->cluster.network) {
+        budget->cluster = &session->cluster;
+        budget->cluster->bytes_sent = 0;
+    }
 }
 
 static bool locate_preset(const char *name, char path[PATH_MAX])

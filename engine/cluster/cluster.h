@@ -27,8 +27,9 @@ typedef struct pz_cluster {
     const pz_network *network; /* NULL for a process on its own */
     unsigned rank, ranks;
     pz_standing *standings;
-    bool in_service;  /* the other ranks wait for orders */
-    bool owes_answer; /* this rank has had an order, and rank 0 waits to hear from it */
+    uint64_t bytes_sent; /* by all ranks, in the last search */
+    bool in_service;     /* the other ranks wait for orders */
+    bool owes_answer;    /* this rank has had an order, and rank 0 waits to hear from it */
 } pz_cluster;
 
 /* Joins the other ranks, if a launcher has started any, and makes sure that all have the same build

@@ -73,6 +73,7 @@ bool pz_rounds_agree(pz_rounds *rounds, pz_standing *standing)
     bool sound = rounds->sound && rounds->exchange.sound && pz_budget_poll(search->budget);
     bool agreed = pz_cluster_agree(rounds->cluster, search->space.puzzle, sound, standing);
     search->result->statistics = standing->statistics;
+    rounds->cluster->bytes_sent = standing->bytes_sent;
     return agreed && (!rounds->replaying || standing->has_log || stop_replaying(rounds));
 }
 

@@ -6,16 +6,10 @@ import sys
 from collections.abc import Iterator
 from pathlib import Path
 
-from measure import SCRATCH, TOOLS, Row, Wrong, at_most, duration, engine, job, measure
+from measure import TOOLS, Row, Wrong, at_most, duration, engine, job, measure, written
 
 HARD_BOARD = "0 12 9 13 15 11 10 14 3 7 2 5 4 8 6 1\n"
 MEMORY_STRATEGIES = ["auto", "bfs", "dijkstra", "astar", "idastar", "bidirectional", "dfs"]
-
-
-def written(name: str, text: str) -> Path:
-    path = SCRATCH / name
-    path.write_text(text)
-    return path
 
 
 def mixed_levels(game: str, seed: int, cases: int, side: int, parts: int) -> Path:

@@ -93,6 +93,16 @@ def level_set(name: str, seed: int) -> Path:
     return path
 
 
+def written(name: str, text: str) -> Path:
+    path = SCRATCH / name
+    path.write_text(text)
+    return path
+
+
+def stopwatch() -> Path:
+    return compiled(SOURCE / "tests/bench/stopwatch.c", "-D_GNU_SOURCE")
+
+
 def data(name: str) -> Path:
     if not (DATA / name).exists():
         raise Skip(f"../shared/data/{name} is absent")
@@ -105,10 +115,9 @@ def engine(*arguments: str | Path, threads: int = 1) -> Command:
 
 def measure_once(command: Command, stdin: Path | None, codes: Sequence[int]) -> Usage:
     report, out = SCRATCH / "usage", SCRATCH / "out"
-    stopwatch = compiled(SOURCE / "tests/bench/stopwatch.c", "-D_GNU_SOURCE")
     with open(stdin or os.devnull) as source, out.open("w") as sink:
         done = subprocess.run(
-            [stopwatch, report, *command],
+            [stopwatch(), report, *command],
             stdin=source,
             stdout=sink,
             stderr=subprocess.PIPE,

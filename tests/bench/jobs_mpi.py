@@ -1,0 +1,101 @@
+"""Several ranks against one process: time, memory, and what a state costs to keep and to send."""
+
+import json
+import os
+import shutil
+import statistics
+from collections.abc import Iterator
+
+from measure import (
+    BUILD,
+    SCRATCH,
+    Command,
+    Row,
+    Skip,
+    Wrong,
+    at_least,
+    at_most,
+    duration,
+    engine,
+    job,
+    measure,
+    stopwatch,
+    written,
+)
+
+STATES_3X4 = 17_683_964
+HASHED = ["--game=tiles", "--format=json", "--set", "search.store=hash"]
+EXPLORE = ["explore", *HASHED, "--set", "search.max_depth=28"]
+# Manhattan distance alone, so that one process and the ranks search the same states.
+SOLVE = ["solve", *HASHED, "--set", "tiles.heuristic=manhattan", "--set", "tiles.goal=blank-first"]
+BOARD_3X4 = "1 2 3 4\n5 6 7 8\n9 10 11 0\n"
+BOARD_4X4 = "13 5 4 10 9 12 8 14 2 3 7 1 0 15 11 6\n"
+TRIVIAL = "1 0\n2 3\n"
+RUNS = 7
+
+
+def mpirun(ranks: int, command: Command) -> Command:
+    if not shutil.which("mpirun") or not (BUILD / "modules/.libs/network.so").exists():
+        raise Skip("the engine was built without MPI")
+    as_root = ["--allow-run-as-root"] if os.geteuid() == 0 else []
+    # Naming the transport spares the time that Open MPI takes to look for fast networks.
+    local = ["--mca", "pml", "ob1", "--mca", "btl", "self,vader"]
+    return [
+        "mpirun",
+        "--oversubscribe",
+        *as_root,
+        *local,
+        "-n",
+        str(ranks),
+        *command,
+        "--strategy=mpi",
+    ]
+
+
+def peaks_of_ranks(ranks: int, command: Command) -> tuple[float, str]:
+    """The largest peak of any rank, in megabytes, and the output."""
+    script = f'exec {stopwatch()} {SCRATCH}/rank-$OMPI_COMM_WORLD_RANK "$@"'
+    out = measure(mpirun(ranks, ["sh", "-c", script, "sh", *command]), seconds=0).out
+    reports = [(SCRATCH / f"rank-{rank}").read_text() for rank in range(ranks)]
+    return max(float(report.split()[2]) for report in reports) / 1024, out
+
+
+@job("mpi-speed")
+def speed(_seed: int) -> Iterator[Row]:
+    command = engine(*EXPLORE, written("board.txt", BOARD_3X4))
+    pairs = [
+        (measure(command, seconds=0), measure(mpirun(2, command), seconds=0)) for _ in range(RUNS)
+    ]
+    if any(json.loads(run.out)["states"] != STATES_3X4 for pair in pairs for run in pair):
+        raise Wrong(f"explore did not find {STATES_3X4} states")
+    for name, times in [
+        ("the search", [[json.loads(run.out)["seconds"] for run in pair] for pair in pairs]),
+        ("with mpirun's start", [[run.wall for run in pair] for pair in pairs]),
+    ]:
+        one, two = (statistics.median(column) for column in zip(*times))
+        detail = f"{duration(two)} against {duration(one)}"
+        yield at_least(f"explore 3x4, two ranks: {name}", one / two, 1.4, "x", detail)
+
+
+@job("mpi-memory")
+def memory(_seed: int) -> Iterator[Row]:
+    fixed, _ = peaks_of_ranks(4, engine(*SOLVE, written("trivial.txt", TRIVIAL)))
+    for arguments, board, alone in [(EXPLORE, BOARD_3X4, "auto"), (SOLVE, BOARD_4X4, "astar")]:
+        command = engine(*arguments, written("board.txt", board))
+        single = measure([*command, f"--strategy={alone}"], seconds=0).megabytes
+        limit = f"--memory-limit={single * 0.6:.0f}M"
+        measure([*command, f"--strategy={alone}", limit], codes=[3], seconds=0)
+        peak, out = peaks_of_ranks(4, [*command, limit])
+        record = json.loads(out)
+        detail = (
+            f"{peak - fixed:.0f} MB beyond {fixed:.0f}, against {single:.0f}; a state takes "
+            f"{4 * (peak - fixed) * 2**20 / record['stored']:.1f} B and sends "
+            f"{record['bytes_sent'] / record['stored']:.1f} B"
+        )
+        yield at_most(
+            f"{arguments[0]}, a rank of four: memory",
+            100 * (peak - fixed) / single,
+            35,
+            "%",
+            detail,
+        )
