@@ -86,5 +86,6 @@ const pz_command pz_explore_command = {
     .summary = "count the states of each level by depth",
     .details = "It follows the core rules, and passes through goals.\n"
                "To stop at a depth, give --set search.max_depth=N.",
+    .uses_cluster = true,
     .run = run,
 };

@@ -18,12 +18,12 @@ SHARE = {"": 1, "address": 4, "thread": 12}[harness.SANITIZER.split(",")[0]]
 
 @functools.cache
 def strategies():
-    """All that run in one process. The table is read from the engine, so none can be left out."""
+    """Read from the engine's table, so none can be left out. `mpi` runs as one rank."""
     table = (SOURCE / "engine/search/strategies.c").read_text()
     listed = engine("list").out
     names = [name.removesuffix("_strategy") for name in re.findall(r"&pz_(\w+)", table)]
     assert len(names) >= 11 and all(re.search(rf"\b{name}\b", listed) for name in names)
-    return ["auto"] + [name for name in names if name != "mpi"]
+    return ["auto", *names]
 
 
 def solve(game, path, strategy, *settings):
