@@ -52,7 +52,7 @@ static void purposeful_successors(const pz_level *level, const void *state, pz_s
     const tower_state *from = state;
     junction spare;
     const junction *roads = roads_from(level, from->cell, &spare);
-    node_set prizes = (level->pickups & ~from->gone) | only(level->routes->princess);
+    node_set prizes = level->routes->targets & ~level->obstacles & ~from->gone;
     emit_roads(level, from->gone, roads, prizes | roads->passed_through, out);
 }
 

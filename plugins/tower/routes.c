@@ -7,11 +7,6 @@ enum { STRIDE = 4 };
 typedef node_set waves
     __attribute__((vector_size(STRIDE * sizeof(node_set)), aligned(4), may_alias));
 
-static node_set targets_of(const pz_level *level)
-{
-    return elements_that_matter(level) | only(level->routes->princess);
-}
-
 /* A cell that a wave reaches from several sides takes the first in move order as its way back.
  * Returns false once all waves have died out. */
 static bool advance(const pz_level *level, const node_set *crests, node_set *next)
@@ -45,7 +40,7 @@ static void note_arrivals(junction *roads, node_set arrivals, int length)
 static void land(const pz_level *level, node_set *crests, int length)
 {
     tower_routes *routes = level->routes;
-    for (node_set rest = targets_of(level); rest; rest &= rest - 1) {
+    for (node_set rest = routes->targets; rest; rest &= rest - 1) {
         node_set *arrivals = &crests[routes->cell_of[lowest(rest)]];
         note_arrivals(&routes->from[lowest(rest)], *arrivals, length);
         *arrivals = 0;
@@ -65,7 +60,7 @@ static void measure_roads(const pz_level *level, pz_host *host)
 
     node_set *both = pz_alloc(host, 2 * cells, sizeof(node_set));
     node_set *crests[2] = { both, both + cells };
-    for (node_set rest = targets_of(level); rest; rest &= rest - 1) {
+    for (node_set rest = routes->targets; rest; rest &= rest - 1) {
         int cell = routes->cell_of[lowest(rest)];
         crests[0][cell] = only(lowest(rest));
         routes->cut_off[cell] ^= only(lowest(rest));
@@ -141,6 +136,7 @@ bool tower_find_routes(pz_level *level, pz_host *host)
     int count = level->plan.count, nodes = count + 2;
     tower_routes *routes = pz_alloc(host, 1, sizeof *routes + (size_t)nodes * sizeof(junction));
     *routes = (tower_routes){ .princess = count, .start = count + 1, .nodes = nodes };
+    routes->targets = elements_that_matter(level) | only(routes->princess);
     memcpy(routes->cell_of, level->cell_of, sizeof level->cell_of);
     routes->cell_of[routes->princess] = level->princess;
     routes->cell_of[routes->start] = level->hero;
@@ -160,7 +156,7 @@ bool tower_find_routes(pz_level *level, pz_host *host)
 void tower_survey_cell(const pz_level *level, int cell, junction *roads)
 {
     *roads = (junction){ .length = no_ways() };
-    roads->neighbours = targets_of(level) & ~level->routes->cut_off[cell];
+    roads->neighbours = level->routes->targets & ~level->routes->cut_off[cell];
     roads->passed_through = roads->neighbours;
     order_roads(level, cell, roads->neighbours, roads);
     for (int index = 0; index < roads->count; index++) {
@@ -200,13 +196,12 @@ static void shorten(node_lengths *restrict best, const node_lengths *restrict ro
     }
 }
 
-/* Bellman and Ford's method. Roads are as long one way as the other, but none leads to the start.
- */
+/* Bellman and Ford's method. A road is as long one way as the other; the start is done last. */
 node_lengths tower_lengths_to(const tower_routes *routes, int target, node_set open)
 {
     node_lengths best = routes->from[target].length, offered = no_ways();
     best.to[target] = offered.to[target] = 0;
-    open &= only(routes->start) - 1;
+    open &= routes->targets;
     for (bool changed = true; changed;) {
         changed = false;
         const node_lengths before = best;

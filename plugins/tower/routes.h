@@ -29,6 +29,7 @@ typedef struct junction {
 
 typedef struct tower_routes {
     int princess, start, nodes;
+    node_set targets; /* all but the start, to which no road leads */
     int cell_of[MAX_NODES];
     /* For each cell: the nodes that it has no road to, and the two bits of the first move of each
      * road that it has. */

@@ -73,33 +73,33 @@ static node_set within_means(const inquiry *ask, element_set paid, node_set open
 }
 
 /* Draws what follows from a class's `paid` and `open`. False if it has no solution. */
-static bool narrow(inquiry *ask, toll *group)
+static bool narrow(inquiry *ask, toll *one)
 {
-    if (!can_win(ask, group->open))
+    if (!can_win(ask, one->open))
         return false;
-    for (element_set suspects = ask->witness & ~group->paid; suspects; suspects &= ~group->paid) {
+    for (element_set suspects = ask->witness & ~one->paid; suspects; suspects &= ~one->paid) {
         element_set obstacle = only(lowest(suspects));
-        if (can_win(ask, group->open ^ obstacle))
+        if (can_win(ask, one->open ^ obstacle))
             suspects &= ask->witness;
         else
-            group->paid |= obstacle;
+            one->paid |= obstacle;
     }
-    group->open = within_means(ask, group->paid, group->open);
-    node_set needed = group->paid | only(ask->routes->princess);
-    if (needed & ~group->open)
+    one->open = within_means(ask, one->paid, one->open);
+    node_set needed = one->paid | only(ask->routes->princess);
+    if (needed & ~one->open)
         return false;
-    group->last_walk = tower_lengths_to(ask->routes, ask->routes->princess, group->open);
+    one->last_walk = tower_lengths_to(ask->routes, ask->routes->princess, one->open);
     return true;
 }
 
 /* The nodes on one shortest walk from the start. */
-static node_set direct_walk(const tower_routes *routes, const toll *group)
+static node_set direct_walk(const tower_routes *routes, const toll *one)
 {
-    const int16_t *left = group->last_walk.to;
+    const int16_t *left = one->last_walk.to;
     node_set walk = 0;
     for (int node = routes->start; node != routes->princess; walk |= only(node)) {
         const junction *roads = &routes->from[node];
-        node_set next = roads->neighbours & group->open;
+        node_set next = roads->neighbours & one->open;
         while (roads->length.to[lowest(next)] + left[lowest(next)] != left[node])
             next &= next - 1;
         node = lowest(next);
@@ -121,11 +121,11 @@ static element_set dearest(const pz_level *level, element_set obstacles)
 }
 
 /* Obstacles that the class's bounds get past without paying for them. */
-static element_set unpaid(inquiry *ask, const toll *group)
+static element_set unpaid(inquiry *ask, const toll *one)
 {
-    element_set found = direct_walk(ask->routes, group) & ask->level->obstacles & ~group->paid;
-    if (!found && can_win(ask, group->open))
-        found = ask->witness & ~group->paid;
+    element_set found = direct_walk(ask->routes, one) & ask->level->obstacles & ~one->paid;
+    if (!found && can_win(ask, one->open))
+        found = ask->witness & ~one->paid;
     return found;
 }
 
@@ -162,7 +162,7 @@ void tower_find_tolls(tower_tolls *tolls, const pz_level *level, pz_host *host)
                     .effort = EFFORT,
                     .lost = pz_alloc(host, slots, sizeof *ask.lost),
                     .lost_mask = slots - 1 };
-    tolls->of[0] = (toll){ .open = elements_that_matter(level) | only(level->routes->princess) };
+    tolls->of[0] = (toll){ .open = level->routes->targets };
     tolls->count = narrow(&ask, &tolls->of[0]);
     split(&ask, tolls);
     pz_release(host, ask.lost);

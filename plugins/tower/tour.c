@@ -7,8 +7,6 @@
 
 #include "tolls.h"
 
-/* The table has a row for each subset of the stops: 16 MB at most. */
-enum { MAX_STOPS = 18 };
 enum { ROWS_BETWEEN_POLLS = 1 << 14 };
 
 /* A row has a length for each node, in vectors that any processor has registers for. */
@@ -116,7 +114,7 @@ static node_lengths clipped(node_lengths walks)
     return walks;
 }
 
-static void choose_stops(planner *plan)
+static void choose_stops(planner *plan, int64_t most)
 {
     element_set paid = 0;
     for (int index = 0; index < plan->tolls->count; index++) {
@@ -132,7 +130,7 @@ static void choose_stops(planner *plan)
     for (element_set rest = plan->stops; rest; rest &= rest - 1)
         plan->to[lowest(rest)] =
             clipped(tower_lengths_to(plan->level->routes, lowest(rest), plan->open));
-    while (__builtin_popcount(plan->stops) > MAX_STOPS)
+    while (__builtin_popcount(plan->stops) > most)
         drop_least_important_stop(plan);
     plan->gifts = plan->open & plan->level->pickups & ~plan->stops;
 }
@@ -205,7 +203,7 @@ bool tower_plan_tours(pz_level *level, pz_host *host)
         return true;
 
     planner plan = { .level = level, .tolls = &tour->tolls };
-    choose_stops(&plan);
+    choose_stops(&plan, ((const tower_options *)host->options)->tour_stops);
     tour->row_length = level->routes->nodes <= MAX_NODES / 2 ? MAX_NODES / 2 : MAX_NODES;
     size_t rows = number_subsets(&tour->rows, plan.stops);
     for (int stop = 0; stop < level->plan.count; stop++)

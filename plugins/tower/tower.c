@@ -2,6 +2,7 @@
 #include "extensions.h"
 #include "layout.h"
 #include "routes.h"
+#include "tour.h"
 
 #include <puzzle/read.h>
 
@@ -96,6 +97,16 @@ static void successors(const pz_level *level, const void *state, pz_successors *
     }
 }
 
+static const pz_option options[] = {
+    { .name = "tour_stops",
+      .kind = PZ_OPTION_INTEGER,
+      .offset = offsetof(tower_options, tour_stops),
+      .fallback = "18",
+      .max = MAX_STOPS,
+      .help = "herbs and keys in the table of tours; 18 take 16 MB, and each more doubles that" },
+    { 0 },
+};
+
 static const pz_extension extensions[] = {
     { .name = PZ_EXT_DOMINANCE, .functions = &tower_dominance },
     { .name = PZ_EXT_DRAWING, .functions = &tower_drawing },
@@ -113,6 +124,8 @@ PZ_GAME = {
     .traits = PZ_TIES_FIRST | PZ_FREE_LAYOUT,
     .name = "tower",
     .summary = "reach the princess past monsters and doors, with herbs and keys",
+    .options = options,
+    .options_size = sizeof(tower_options),
     .read = read_level,
     .prepare = prepare,
     .shape = shape,

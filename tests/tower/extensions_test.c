@@ -155,7 +155,7 @@ static void check_estimates(survey *all, pz_random *random)
 
 START_TEST(no_estimate_passes_the_cost_left)
 {
-    for_each_level(NULL, check_estimates);
+    for_each_level(_i ? "tower.tour_stops=1" : NULL, check_estimates);
 }
 END_TEST
 
@@ -229,7 +229,7 @@ Suite *make_suite(void)
 {
     TCase *tests = tcase_create("extensions");
     tcase_set_timeout(tests, 60);
-    tcase_add_test(tests, no_estimate_passes_the_cost_left);
+    tcase_add_loop_test(tests, no_estimate_passes_the_cost_left, 0, 2);
     tcase_add_test(tests, a_dominant_state_has_no_further_to_go);
     tcase_add_loop_test(tests, the_first_shortest_path_is_found_from_any_state, 0,
                         sizeof searches / sizeof *searches);

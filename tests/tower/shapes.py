@@ -13,7 +13,7 @@ from levels import COLOURS, STEPS, carve_maze, floor_cells, scatter, tower_text 
 
 
 def furnish(rng, grid, count, narrows, share=0.45):
-    """Put obstacles on about `share` of the elements' places, `narrows` first, and loot to match."""
+    """Make about `share` of the elements obstacles, on `narrows` first, and the rest loot."""
     narrows = [(r, c) for r, c in narrows if grid[r][c] == "."]
     rng.shuffle(narrows)
     others = [cell for cell in floor_cells(grid) if cell not in narrows]

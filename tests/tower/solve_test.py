@@ -5,7 +5,7 @@ import string
 import unittest
 
 import shapes
-from harness import SAMPLES, SANITIZER, SOURCE, engine, records, reference, run
+from harness import SAMPLES, SANITIZER, SOURCE, engine, records, reference, run, without_sanitizer
 from levels import tower_mix, tower_small
 
 GAME = "--game=tower"
@@ -20,6 +20,7 @@ FAST = [
 PLAIN = [
     ["--strategy=bfs"],
     ["--strategy=dijkstra"],
+    ["--set", "tower.tour_stops=2"],
     ["--set", "search.pruning=off", "--set", "search.dominance=off"],
     ["--strategy=astar", "--set", "search.macro=off"],
 ]
@@ -121,6 +122,13 @@ class Effort(unittest.TestCase):
     def test_bound_leads_almost_straight_to_the_princess(self):
         found = records(GAME, stdin=tower_mix(random.Random(7), 40, 12, 12))
         self.assertLess(sum(record["expanded"] for record in found), 40 * 40)
+
+    @without_sanitizer
+    def test_smaller_table_fits_a_small_budget(self):
+        text = tower_mix(random.Random(8), 1, 32, 26)
+        self.assertEqual(
+            solve(text, "--memory-limit=16M", "--set", "tower.tour_stops=16"), solve(text)
+        )
 
     def test_hopeless_level_needs_no_search(self):
         """Each door could be opened, and 22 herbs could be eaten in any order."""
