@@ -122,7 +122,7 @@ static void assign_slots(const pz_level *level, tower_layout *layout, pz_host *h
     even->first_slot = FIRST_CELL_SLOT + number_cells(level, layout);
     int even_end = even->first_slot + even->count, odd_end = odd->first_slot + odd->count;
     layout->slots = even_end > odd_end ? even_end : odd_end;
-    even->sources = pz_alloc(host, (size_t)(even->count + odd->count), sizeof *even->sources);
+    even->sources = pz_alloc(host, (size_t)even->count + (size_t)odd->count, sizeof *even->sources);
     odd->sources = even->sources + even->count;
 
     for (int cell = 0; cell < level->cells; cell++)
