@@ -6,7 +6,7 @@
 #include "output/json.h"
 #include "workbench/answer_file.h"
 #include "workbench/inquiry.h"
-#include "workbench/referee.h"
+#include "workbench/verdict.h"
 
 #include <inttypes.h>
 
@@ -112,8 +112,8 @@ static pz_exit verify_moves(pz_job *job)
     pz_request request = pz_job_request(job);
     pz_verdict verdict = { 0 };
     bool judged =
-        pz_referee_play(job->puzzle, (pz_span){ asked->moves, strlen(asked->moves) }, &verdict) &&
-        (!verdict.valid || !weighs || pz_referee_weigh(&request, &verdict));
+        pz_verdict_play(job->puzzle, (pz_span){ asked->moves, strlen(asked->moves) }, &verdict) &&
+        (!verdict.valid || !weighs || pz_verdict_weigh(&request, &verdict));
     pz_exit code = judged ? report(job, &verdict, false) : pz_job_fail(job);
     pz_verdict_free(&verdict);
     return code;
@@ -135,7 +135,7 @@ static bool judge_answer(pz_job *job, pz_verdict *verdict)
     pz_request request = pz_job_request(job);
     pz_answer answer;
     if (pz_answer_read(job->context, job->puzzle, &answer))
-        return pz_referee_judge(&request, &answer, asked->valid_only, verdict);
+        return pz_verdict_judge(&request, &answer, asked->valid_only, verdict);
     pz_text_add(&verdict->reason, error->message);
     return error->code == PZ_EXIT_FAULT;
 }

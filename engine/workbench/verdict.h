@@ -1,7 +1,7 @@
 /* Judging a solution, or an answer that claims one. A verdict never tells the best solution or its
  * cost. */
-#ifndef PZ_WORKBENCH_REFEREE_H
-#define PZ_WORKBENCH_REFEREE_H
+#ifndef PZ_WORKBENCH_VERDICT_H
+#define PZ_WORKBENCH_VERDICT_H
 
 #include "search/solve.h"
 
@@ -29,14 +29,14 @@ typedef struct pz_verdict {
 
 /* Plays the moves by the core rules alone. They are valid if all are legal and they end on a goal,
  * even one that they have passed before. */
-bool pz_referee_play(pz_case *puzzle, pz_span moves, pz_verdict *verdict);
+bool pz_verdict_play(pz_case *puzzle, pz_span moves, pz_verdict *verdict);
 
 /* Settles whether moves that were found valid are optimal. */
-bool pz_referee_weigh(const pz_request *request, pz_verdict *verdict);
+bool pz_verdict_weigh(const pz_request *request, pz_verdict *verdict);
 
 /* Judges an answer as a contest would: it is right if `reason` stays empty. With `any_solution`,
  * its moves need not be optimal. */
-bool pz_referee_judge(const pz_request *request, const pz_answer *answer, bool any_solution,
+bool pz_verdict_judge(const pz_request *request, const pz_answer *answer, bool any_solution,
                       pz_verdict *verdict);
 
 void pz_verdict_free(pz_verdict *verdict);

@@ -1,4 +1,4 @@
-#include "workbench/referee.h"
+#include "workbench/verdict.h"
 
 #include "search/store.h"
 #include "workbench/inquiry.h"
@@ -51,7 +51,7 @@ static bool play(pz_walker *walker, pz_span moves, pz_verdict *verdict)
     return true;
 }
 
-bool pz_referee_play(pz_case *puzzle, pz_span moves, pz_verdict *verdict)
+bool pz_verdict_play(pz_case *puzzle, pz_span moves, pz_verdict *verdict)
 {
     pz_space core = pz_space_core(puzzle);
     pz_walker walker;
@@ -144,7 +144,7 @@ static bool weigh(const pz_request *request, bool must_be_first, pz_verdict *ver
     return judged;
 }
 
-bool pz_referee_weigh(const pz_request *request, pz_verdict *verdict)
+bool pz_verdict_weigh(const pz_request *request, pz_verdict *verdict)
 {
     return weigh(request, false, verdict);
 }
@@ -178,17 +178,16 @@ static bool judge_claim(const pz_request *request, const pz_answer *claim, pz_ve
 
 static bool ties_go_to_first(const pz_request *request)
 {
-    int ties = request->settings->ties;
-    return ties == PZ_TIES_BY_GAME ? request->space.puzzle->setup->game->traits & PZ_TIES_FIRST
-                                   : ties == PZ_TIES_TO_FIRST;
+    pz_result unused;
+    return pz_search_begin(request, &unused).first_path;
 }
 
-bool pz_referee_judge(const pz_request *request, const pz_answer *answer, bool any_solution,
+bool pz_verdict_judge(const pz_request *request, const pz_answer *answer, bool any_solution,
                       pz_verdict *verdict)
 {
     if (!answer->solved || !answer->moves.text)
         return judge_claim(request, answer, verdict);
-    if (!pz_referee_play(request->space.puzzle, answer->moves, verdict))
+    if (!pz_verdict_play(request->space.puzzle, answer->moves, verdict))
         return false;
     if (verdict->valid && verdict->cost != answer->cost) {
         verdict->valid = false;
