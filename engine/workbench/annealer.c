@@ -1,5 +1,6 @@
 /* Simulated annealing (Kirkpatrick, Gelatt and Vecchi, 1983), with restarts. A line of levels
- * begins with an invention, and cools over a lifetime of mutations; the next line lives longer.
+ * begins with an invention and goes on by mutations. It cools while it sets no record, and ends
+ * when it is cold; the next line is a little more patient.
  *
  * The clock must not decide which levels are too hard to judge, so their searches are limited by
  * nodes, run on one thread, and share no pattern databases with the searches for other levels. */
@@ -9,10 +10,12 @@
 
 #include <limits.h>
 
-#define FIRST_TEMPERATURE 0.2
+/* Lines start at each of these in turn, since no one of them suits all games and demands. */
+static const double temperatures[] = { 0.2, 1 };
 
 enum {
-    FIRST_LIFETIME = 2000,
+    FIRST_PATIENCE = 1000,
+    PATIENCE_GROWTH = 8, /* each line adds one part in so many */
     FIRST_NODE_ALLOWANCE = 1 << 18,
     ATTEMPTS_PER_REVIEW = 64,
     INVENTIONS_PER_REVIEW = 2,
@@ -40,15 +43,16 @@ void pz_annealer_init(pz_annealer *annealer, pz_random random)
                                .appraisal.shortfall = nothing_known,
                                .random = random,
                                .shortfall = nothing_known,
-                               .lifetime = FIRST_LIFETIME,
+                               .record = nothing_known,
+                               .patience = FIRST_PATIENCE,
                                .node_allowance = FIRST_NODE_ALLOWANCE };
 }
 
 void pz_annealer_restart(pz_annealer *annealer)
 {
     annealer->searching = true;
-    annealer->shortfall = nothing_known;
-    annealer->age = 0;
+    annealer->shortfall = annealer->record = nothing_known;
+    annealer->stagnation = 0;
 }
 
 static void drop_working_memory(pz_annealer *annealer)
@@ -80,8 +84,8 @@ static bool give_up_for_memory(shift *self)
 /* How much worse a level may be and still be taken. Each `temperature` more halves the chance. */
 static double draw_tolerance(pz_annealer *annealer)
 {
-    double temperature =
-        FIRST_TEMPERATURE * (1 - (double)annealer->age / (double)annealer->lifetime);
+    double hottest = temperatures[annealer->lines % (sizeof temperatures / sizeof *temperatures)];
+    double temperature = hottest * (1 - (double)annealer->stagnation / (double)annealer->patience);
     uint64_t bits = pz_random_next(&annealer->random);
     double fraction = (double)(bits & UCHAR_MAX) / (UCHAR_MAX + 1);
     return temperature * (__builtin_clzll(bits | 1) + fraction);
@@ -155,6 +159,10 @@ static bool consider(shift *self, pz_case *candidate, pz_shortfall tolerated)
     self->current = candidate;
     annealer->shortfall = appraisal.shortfall;
     annealer->strict = candidate->setup->strict;
+    if (pz_shortfall_exceeds(annealer->record, appraisal.shortfall)) {
+        annealer->record = appraisal.shortfall;
+        annealer->stagnation = 0;
+    }
     if (!pz_shortfall_exceeds(appraisal.shortfall, annealer->appraisal.shortfall)) {
         if (!keep_text(self, &annealer->nearest, self->header_length))
             return false;
@@ -223,7 +231,7 @@ static bool try_mutation(shift *self)
         return give_up(self, &self->current->error);
     pz_shortfall tolerated = annealer->shortfall;
     tolerated.distance += draw_tolerance(annealer);
-    annealer->age++;
+    annealer->stagnation++;
 
     pz_case *candidate;
     pz_error error;
@@ -235,9 +243,10 @@ static bool try_next(shift *self)
 {
     pz_annealer *annealer = self->annealer;
     annealer->trials++;
-    if (annealer->age == annealer->lifetime) {
+    if (annealer->stagnation == annealer->patience) {
         pz_annealer_restart(annealer);
-        annealer->lifetime *= 2;
+        annealer->patience += annealer->patience / PATIENCE_GROWTH;
+        annealer->lines++;
     }
     pz_text_truncate(&self->file, self->header_length);
     bool mutates = has_footing(annealer) && pz_editing_of(self->lenient.game)->mutate;

@@ -26,7 +26,9 @@ typedef struct pz_annealer {
     pz_text current;
     pz_shortfall shortfall; /* of the current level */
     bool strict;            /* the current level passes --strict, and so must its offspring */
-    uint64_t age, lifetime; /* in trials, of the line of levels since the last invention */
+    pz_shortfall record;    /* the least in its line, since the last invention */
+    uint64_t stagnation, patience; /* trials since that record, and how many end the line */
+    unsigned lines;                /* that have ended */
     struct pz_tables *tables;
     uint64_t node_allowance;
     unsigned attempts, overruns; /* since the allowance was last reviewed */
