@@ -1,15 +1,17 @@
 /* Finding the roads between nodes, and their order. */
 #include "routes.h"
 
+#include "twins.h"
+
 /* One breadth-first wave runs out from each node. They travel together, as the bits of a word for
  * each cell, and a few cells move at once. */
-enum { STRIDE = 4 };
+enum { STRIDE = 8 };
 typedef node_set waves
     __attribute__((vector_size(STRIDE * sizeof(node_set)), aligned(4), may_alias));
 
 /* A cell that a wave reaches from several sides takes the first in move order as its way back.
  * Returns false once all waves have died out. */
-static bool advance(const pz_level *level, const node_set *crests, node_set *next)
+KERNEL bool advance(const pz_level *level, const node_set *crests, node_set *next)
 {
     const int width = level->width, end = level->cells - width;
     node_set *cut_off = level->routes->cut_off;
@@ -26,10 +28,13 @@ static bool advance(const pz_level *level, const node_set *crests, node_set *nex
         *(waves *)&next[cell] = fresh;
         any |= fresh;
     }
-    return any[0] | any[1] | any[2] | any[3];
+    node_set alive = 0;
+    for (int lane = 0; lane < STRIDE; lane++)
+        alive |= any[lane];
+    return alive;
 }
 
-static void note_arrivals(junction *roads, node_set arrivals, int length)
+KERNEL void note_arrivals(junction *roads, node_set arrivals, int length)
 {
     roads->neighbours |= arrivals;
     for (; arrivals; arrivals &= arrivals - 1)
@@ -37,7 +42,7 @@ static void note_arrivals(junction *roads, node_set arrivals, int length)
 }
 
 /* A wave ends on a node, but runs on over the start, which is floor. */
-static void land(const pz_level *level, node_set *crests, int length)
+KERNEL void land(const pz_level *level, node_set *crests, int length)
 {
     tower_routes *routes = level->routes;
     for (node_set rest = routes->targets; rest; rest &= rest - 1) {
@@ -48,7 +53,7 @@ static void land(const pz_level *level, node_set *crests, int length)
     note_arrivals(&routes->from[routes->start], crests[level->hero], length);
 }
 
-static void measure_roads(const pz_level *level, pz_host *host)
+KERNEL void measure_roads(const pz_level *level, pz_host *host)
 {
     tower_routes *routes = level->routes;
     size_t cells = (size_t)level->cells + STRIDE;
@@ -101,26 +106,44 @@ static void order_roads(const pz_level *level, int cell, node_set nodes, junctio
         roads->order[roads->count++] = (uint8_t)lowest(nodes);
 }
 
-/* A walk that goes to a node only to pass on must beat the direct road, by length or by order. So
- * a direct road counts one step longer as long as it comes later in the order. */
-static node_set find_passed_through(const tower_routes *routes, int node)
+/* A walk that goes to a node only to pass on must beat the direct road, by length or by order. So a
+ * direct road counts one step longer if it comes later in the order. */
+KERNEL node_set find_passed_through(const tower_routes *routes, int node)
 {
     const junction *roads = &routes->from[node];
     node_lengths direct = roads->length;
     direct.to[node] = 0;
-    for (int index = 0; index < roads->count; index++)
-        direct.to[roads->order[index]]++;
+    int16_t turns[MAX_NODES] = { 0 };
+    for (int16_t turn = 0; turn < roads->count; turn++)
+        turns[roads->order[turn]] = turn;
 
     node_set passed = 0;
-    for (int index = 0; index < roads->count; index++) {
-        int via = roads->order[index];
-        int16_t first_leg = --direct.to[via];
-        int16_t gains = 0;
+    for (int16_t turn = 0; turn < roads->count; turn++) {
+        int via = roads->order[turn];
+        const node_lengths *onward = &routes->from[via].length;
+        int16_t first_leg = roads->length.to[via], gains = 0;
         for (int other = 0; other < MAX_NODES; other++)
-            gains |= (int16_t)(first_leg + routes->from[via].length.to[other]) < direct.to[other];
+            gains |= (int16_t)(first_leg + onward->to[other]) <
+                     (int16_t)(direct.to[other] + (turns[other] > turn));
         passed |= (node_set)gains << via;
     }
     return passed;
+}
+
+KERNEL void survey_nodes(const pz_level *level, pz_host *host)
+{
+    tower_routes *routes = level->routes;
+    measure_roads(level, host);
+    for (int node = 0; node < routes->nodes; node++) {
+        junction *roads = &routes->from[node];
+        order_roads(level, routes->cell_of[node], roads->neighbours, roads);
+        roads->passed_through = find_passed_through(routes, node);
+    }
+}
+
+WITH_AVX2 static void survey_nodes_with_avx2(const pz_level *level, pz_host *host)
+{
+    survey_nodes(level, host);
 }
 
 static node_lengths no_ways(void)
@@ -144,12 +167,10 @@ bool tower_find_routes(pz_level *level, pz_host *host)
         routes->from[node].length = no_ways();
 
     level->routes = routes;
-    measure_roads(level, host);
-    for (int node = 0; node < nodes; node++) {
-        junction *roads = &routes->from[node];
-        order_roads(level, routes->cell_of[node], roads->neighbours, roads);
-        roads->passed_through = find_passed_through(routes, node);
-    }
+    if (host->cpu & PZ_CPU_AVX2)
+        survey_nodes_with_avx2(level, host);
+    else
+        survey_nodes(level, host);
     return true;
 }
 

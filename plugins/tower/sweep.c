@@ -1,6 +1,7 @@
 /* Stepping a whole set of states backward from the princess. layout.h says how a set is kept. */
 #include "extensions.h"
 #include "layout.h"
+#include "twins.h"
 
 #include <puzzle/bits.h>
 
@@ -18,8 +19,6 @@ typedef struct state_set {
     element_set guards_gone; /* at the start */
     _Alignas(64) uint64_t words[];
 } state_set;
-
-#define KERNEL static inline __attribute__((always_inline))
 
 static size_t slot_start(const tower_layout *layout, int slot)
 {
@@ -169,12 +168,6 @@ KERNEL bool step_back(const pz_level *level, state_set *set)
     set->last_count = count_states(layout, set);
     return set->last_count != before;
 }
-
-#if defined(__x86_64__)
-#define WITH_AVX2 __attribute__((target("avx2,bmi,bmi2,popcnt")))
-#else
-#define WITH_AVX2
-#endif
 
 WITH_AVX2 static bool step_back_with_avx2(const pz_level *level, state_set *set)
 {

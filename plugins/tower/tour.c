@@ -6,6 +6,7 @@
 #include "tour.h"
 
 #include "tolls.h"
+#include "twins.h"
 
 enum { ROWS_BETWEEN_POLLS = 1 << 14 };
 
@@ -55,7 +56,7 @@ static void find_gates(planner *plan)
                 plan->alike[lowest(rest)] |= only(lowest(others));
 }
 
-static element_set gates_of(const planner *plan, element_set pickups)
+KERNEL element_set gates_of(const planner *plan, element_set pickups)
 {
     element_set gates = 0;
     for (pickups &= plan->gated; pickups; pickups &= ~plan->alike[lowest(pickups)])
@@ -135,14 +136,14 @@ static void choose_stops(planner *plan, int64_t most)
     plan->gifts = plan->open & plan->level->pickups & ~plan->stops;
 }
 
-static inline lanes least(lanes first, lanes second)
+KERNEL lanes least(lanes first, lanes second)
 {
     for (int lane = 0; lane < LANES; lane++)
         first[lane] = second[lane] < first[lane] ? second[lane] : first[lane];
     return first;
 }
 
-static inline void offer(lanes *best, const node_lengths *walks, int16_t beyond, const int vectors)
+KERNEL void offer(lanes *best, const node_lengths *walks, int16_t beyond, const int vectors)
 {
 #pragma GCC unroll MAX_VECTORS
     for (int index = 0; index < vectors; index++)
@@ -150,7 +151,7 @@ static inline void offer(lanes *best, const node_lengths *walks, int16_t beyond,
 }
 
 /* The stops that can be fetched next, with `gone` picked up and paid for. */
-static inline element_set next_stops(const planner *plan, element_set gone)
+KERNEL element_set next_stops(const planner *plan, element_set gone)
 {
     element_set stops = plan->stops & ~gone;
     for (element_set rest = stops & plan->gated; rest; rest &= ~plan->alike[lowest(rest)]) {
@@ -161,8 +162,7 @@ static inline element_set next_stops(const planner *plan, element_set gone)
     return stops;
 }
 
-static inline __attribute__((always_inline)) void fill_row(const planner *plan, element_set fetched,
-                                                           int16_t *row, const int vectors)
+KERNEL void fill_row(const planner *plan, element_set fetched, int16_t *row, const int vectors)
 {
     const tower_ledger *ledger = &plan->level->ledger;
     element_set gates = gates_of(plan, fetched), gone = fetched | plan->gifts | gates;
@@ -184,8 +184,8 @@ static inline __attribute__((always_inline)) void fill_row(const planner *plan, 
 }
 
 /* A row needs those of larger subsets, which have larger numbers. */
-static inline __attribute__((always_inline)) void
-fill_table(const planner *plan, int16_t *table, size_t rows, pz_host *host, const int vectors)
+KERNEL void fill_rows(const planner *plan, int16_t *table, size_t rows, pz_host *host,
+                      const int vectors)
 {
     for (element_set fetched = plan->stops; rows > 0; rows--) {
         if (rows % ROWS_BETWEEN_POLLS == 0)
@@ -193,6 +193,20 @@ fill_table(const planner *plan, int16_t *table, size_t rows, pz_host *host, cons
         fill_row(plan, fetched, table + (rows - 1) * (size_t)vectors * LANES, vectors);
         fetched = previous_subset(fetched, plan->stops);
     }
+}
+
+KERNEL void fill_table(const tower_tour *tour, const planner *plan, size_t rows, pz_host *host)
+{
+    if (tour->row_length == MAX_NODES)
+        fill_rows(plan, tour->table, rows, host, MAX_VECTORS);
+    else
+        fill_rows(plan, tour->table, rows, host, MAX_VECTORS / 2);
+}
+
+WITH_AVX2 static void fill_table_with_avx2(const tower_tour *tour, const planner *plan, size_t rows,
+                                           pz_host *host)
+{
+    fill_table(tour, plan, rows, host);
 }
 
 bool tower_plan_tours(pz_level *level, pz_host *host)
@@ -209,10 +223,10 @@ bool tower_plan_tours(pz_level *level, pz_host *host)
     for (int stop = 0; stop < level->plan.count; stop++)
         plan.offsets[stop] = place_of(tour, only(stop), stop);
     tour->table = pz_alloc(host, rows * (size_t)tour->row_length, sizeof *tour->table);
-    if (tour->row_length == MAX_NODES)
-        fill_table(&plan, tour->table, rows, host, MAX_VECTORS);
+    if (host->cpu & PZ_CPU_AVX2)
+        fill_table_with_avx2(tour, &plan, rows, host);
     else
-        fill_table(&plan, tour->table, rows, host, MAX_VECTORS / 2);
+        fill_table(tour, &plan, rows, host);
     return true;
 }
 

@@ -14,6 +14,7 @@ LARGEST = 2**63 - 1
 
 FAST = [
     [],
+    ["--set", "engine.vectors=off"],
     ["--strategy=sweep"],
     ["--strategy=sweep", "--set", "engine.vectors=off"],
 ]
