@@ -275,6 +275,7 @@ static pz_status run(pz_search *search)
 const pz_strategy pz_mpi = {
     .name = "mpi",
     .summary = "astar with its states shared out among the ranks of mpirun; optimal",
+    .resumable = true,
     .run = run,
     .explore = pz_mpi_explore,
 };
