@@ -31,6 +31,7 @@ typedef struct planner {
     element_set alike[MAX_ELEMENTS]; /* the pickups that lie behind just the same ones */
     node_lengths to[MAX_ELEMENTS];   /* the walks to each stop */
     node_lengths last_walks[MAX_TOLLS];
+    purse prices[MAX_TOLLS];      /* what each toll adds to a purse */
     size_t offsets[MAX_ELEMENTS]; /* from a row to the length at a stop, once that is fetched too */
 } planner;
 
@@ -121,6 +122,7 @@ static void choose_stops(planner *plan, int64_t most)
     for (int index = 0; index < plan->tolls->count; index++) {
         paid |= plan->tolls->of[index].paid;
         plan->open |= plan->tolls->of[index].open;
+        plan->prices[index] = worth(&plan->level->ledger, plan->tolls->of[index].paid);
         plan->last_walks[index] = clipped(plan->tolls->of[index].last_walk);
     }
     find_gates(plan);
@@ -162,7 +164,9 @@ KERNEL element_set next_stops(const planner *plan, element_set gone)
     return stops;
 }
 
-KERNEL void fill_row(const planner *plan, element_set fetched, int16_t *row, const int vectors)
+/* `loot` is the purse with the gifts and the stops in `fetched`, before anything is paid. */
+KERNEL void fill_row(const planner *plan, element_set fetched, purse loot, int16_t *row,
+                     const int vectors)
 {
     const tower_ledger *ledger = &plan->level->ledger;
     element_set gates = gates_of(plan, fetched), gone = fetched | plan->gifts | gates;
@@ -173,9 +177,11 @@ KERNEL void fill_row(const planner *plan, element_set fetched, int16_t *row, con
 #pragma GCC unroll MAX_VECTORS
     for (int index = 0; index < vectors; index++)
         best[index] = (lanes){ 0 } + NO_WAY;
-    for (int index = 0; index < plan->tolls->count; index++)
-        if (can_afford(ledger, gone | plan->tolls->of[index].paid))
+    for (int index = 0; index < plan->tolls->count; index++) {
+        purse other_gates = worth(ledger, gates & ~plan->tolls->of[index].paid);
+        if (is_solvent(ledger, loot + plan->prices[index] + other_gates))
             offer(best, &plan->last_walks[index], 0, vectors);
+    }
     for (element_set rest = next_stops(plan, gone); rest; rest &= rest - 1)
         offer(best, &plan->to[lowest(rest)], row[plan->offsets[lowest(rest)]], vectors);
 #pragma GCC unroll MAX_VECTORS
@@ -187,10 +193,20 @@ KERNEL void fill_row(const planner *plan, element_set fetched, int16_t *row, con
 KERNEL void fill_rows(const planner *plan, int16_t *table, size_t rows, pz_host *host,
                       const int vectors)
 {
+    /* The next row lacks this one's lowest stop, and has all the stops below that. */
+    const tower_ledger *ledger = &plan->level->ledger;
+    purse changes[MAX_ELEMENTS], below = 0;
+    for (element_set rest = plan->stops; rest; rest &= rest - 1) {
+        purse own = worth(ledger, only(lowest(rest)));
+        changes[lowest(rest)] = below - own;
+        below += own;
+    }
+    purse loot = purse_after(ledger, plan->gifts | plan->stops);
     for (element_set fetched = plan->stops; rows > 0; rows--) {
         if (rows % ROWS_BETWEEN_POLLS == 0)
             pz_poll(host);
-        fill_row(plan, fetched, table + (rows - 1) * (size_t)vectors * LANES, vectors);
+        fill_row(plan, fetched, loot, table + (rows - 1) * (size_t)vectors * LANES, vectors);
+        loot += fetched ? changes[lowest(fetched)] : 0;
         fetched = previous_subset(fetched, plan->stops);
     }
 }
