@@ -7,8 +7,8 @@
 #include <inttypes.h>
 #include <strings.h>
 
-/* No list of moves can be spelt like this, and an empty one is still a list. */
-#define NO_MOVES "\n"
+/* Known by its address, since an empty list of moves is a list too. */
+static const char no_moves[] = "";
 
 typedef struct flags {
     const char *output;
@@ -19,7 +19,7 @@ static const pz_option flag_table[] = {
     { "output", PZ_OPTION_TEXT, offsetof(flags, output),
       .help = "write FILE.html, a page, or FILE.svg, a picture; without it, frames go to standard "
               "output" },
-    { "moves", PZ_OPTION_TEXT, offsetof(flags, moves), .fallback = NO_MOVES,
+    { "moves", PZ_OPTION_TEXT, offsetof(flags, moves), .fallback = no_moves,
       .help = "show these moves, not the engine's own solution" },
     { 0 },
 };
@@ -128,7 +128,7 @@ static pz_exit replay_case(pz_job *job)
         return PZ_EXIT_OK;
     bool has_dice = pz_chance_of(job->session->setup.game);
     pz_film film = { .puzzle = job->puzzle };
-    pz_exit code = strcmp(shown->flags->moves, NO_MOVES) != 0
+    pz_exit code = shown->flags->moves != no_moves
                        ? take_given_moves(job, shown->flags->moves, &film)
                    : has_dice ? take_game_of_dice(job, &film)
                               : take_solution(job, &film);
