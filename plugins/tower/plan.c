@@ -87,7 +87,8 @@ static int read_map(plan_reader *reader)
         char symbol = grid->cells[cell];
         if (!is_element_symbol(symbol))
             continue;
-        pz_grid_find(host, grid, symbol, "element");
+        if (reader->on_map[symbol - 'A'])
+            pz_grid_find(host, grid, symbol, "element"); /* which refuses a second */
         reader->on_map[symbol - 'A'] = true;
         if (++letters > CONTEST_MAX_ELEMENTS && host->strict)
             pz_fail(host, pz_grid_place(grid, cell), "the contest allows at most %d elements",

@@ -80,21 +80,16 @@ static pz_move first_move(const tower_routes *routes, int cell, int node)
     return (routes->high_bit[cell] >> node & 1) << 1 | (routes->low_bit[cell] >> node & 1);
 }
 
-/* Of `nodes`, those whose road from `cell` starts with the earliest move. */
-static node_set earliest(const tower_routes *routes, int cell, node_set nodes)
-{
-    node_set sooner = nodes & ~routes->high_bit[cell];
-    nodes = sooner ? sooner : nodes;
-    sooner = nodes & ~routes->low_bit[cell];
-    return sooner ? sooner : nodes;
-}
-
 /* Roads that share their first moves are followed together, until they part. */
 static void order_roads(const pz_level *level, int cell, node_set nodes, junction *roads)
 {
     while (nodes & (nodes - 1)) {
-        node_set first = earliest(level->routes, cell, nodes);
-        int next = cell + level->steps[first_move(level->routes, cell, lowest(first))];
+        node_set high = level->routes->high_bit[cell], low = level->routes->low_bit[cell];
+        bool all_high = !(nodes & ~high);
+        node_set first = all_high ? nodes : nodes & ~high;
+        bool all_low = !(first & ~low);
+        first = all_low ? first : first & ~low;
+        int next = cell + level->steps[all_high << 1 | all_low];
         if (first == nodes) {
             cell = next;
         } else {
@@ -211,35 +206,27 @@ node_set tower_flood(const tower_routes *routes, node_set open)
 
 static void shorten(node_lengths *restrict best, const node_lengths *restrict roads, int16_t beyond)
 {
+#pragma GCC unroll 4
     for (int node = 0; node < MAX_NODES; node++) {
         int16_t length = (int16_t)(roads->to[node] + beyond);
         best->to[node] = length < best->to[node] ? length : best->to[node];
     }
 }
 
-/* Bellman and Ford's method. A road is as long one way as the other; the start is done last. */
-node_lengths tower_lengths_to(const tower_routes *routes, int target, node_set open)
+/* Floyd and Warshall's method. A walk is as long one way as the other. */
+void tower_measure_walks(const tower_routes *routes, node_set open, node_lengths to[MAX_NODES])
 {
-    node_lengths best = routes->from[target].length, offered = no_ways();
-    best.to[target] = offered.to[target] = 0;
-    open &= routes->targets;
-    for (bool changed = true; changed;) {
-        changed = false;
-        const node_lengths before = best;
-        for (node_set rest = open; rest; rest &= rest - 1) {
-            int node = lowest(rest);
-            if (before.to[node] == offered.to[node])
-                continue;
-            shorten(&best, &routes->from[node].length, offered.to[node] = before.to[node]);
-            changed = true;
-        }
+    for (int node = 0; node < routes->nodes; node++) {
+        to[node] = routes->from[node].length;
+        to[node].to[node] = 0;
     }
-
-    const junction *first = &routes->from[routes->start];
-    for (node_set rest = first->neighbours & (open | only(target)); rest; rest &= rest - 1) {
-        int length = first->length.to[lowest(rest)] + best.to[lowest(rest)];
-        if (length < best.to[routes->start])
-            best.to[routes->start] = (int16_t)length;
+    for (node_set rest = open & routes->targets; rest; rest &= rest - 1) {
+        const int via = lowest(rest);
+        const node_lengths onward = to[via];
+        for (int node = 0; node < routes->nodes; node++)
+            if (to[node].to[via] < NO_WAY)
+                shorten(&to[node], &onward, to[node].to[via]);
     }
-    return best;
+    for (int node = 0; node < routes->start; node++)
+        to[node].to[routes->start] = to[routes->start].to[node];
 }

@@ -68,7 +68,7 @@ static inline node_set neighbours_of(const tower_routes *routes, node_set set)
 /* The nodes that the start is joined to by way of `open` ones. */
 node_set tower_flood(const tower_routes *routes, node_set open);
 
-/* The shortest walk from each node to `target`, by way of `open` nodes alone, or NO_WAY. */
-node_lengths tower_lengths_to(const tower_routes *routes, int target, node_set open);
+/* Fills in the shortest walks to each node but the start, by way of `open` nodes alone. */
+void tower_measure_walks(const tower_routes *routes, node_set open, node_lengths to[MAX_NODES]);
 
 #endif

@@ -88,7 +88,9 @@ static bool narrow(inquiry *ask, toll *one)
     node_set needed = one->paid | only(ask->routes->princess);
     if (needed & ~one->open)
         return false;
-    one->last_walk = tower_lengths_to(ask->routes, ask->routes->princess, one->open);
+    node_lengths walks[MAX_NODES];
+    tower_measure_walks(ask->routes, one->open, walks);
+    one->last_walk = walks[ask->routes->princess];
     return true;
 }
 

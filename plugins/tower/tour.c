@@ -29,7 +29,7 @@ typedef struct planner {
     element_set gated;               /* pickups that lie behind an obstacle */
     element_set gates[MAX_ELEMENTS]; /* the obstacles that each lies behind */
     element_set alike[MAX_ELEMENTS]; /* the pickups that lie behind just the same ones */
-    node_lengths to[MAX_ELEMENTS];   /* the walks to each stop */
+    node_lengths to[MAX_NODES];      /* the walks to each stop */
     node_lengths last_walks[MAX_TOLLS];
     purse prices[MAX_TOLLS];      /* what each toll adds to a purse */
     size_t offsets[MAX_ELEMENTS]; /* from a row to the length at a stop, once that is fetched too */
@@ -130,9 +130,10 @@ static void choose_stops(planner *plan, int64_t most)
          (wanted = of_use(plan, paid | gates_of(plan, plan->stops))) != plan->stops;)
         plan->stops = wanted;
 
+    if (plan->stops)
+        tower_measure_walks(plan->level->routes, plan->open, plan->to);
     for (element_set rest = plan->stops; rest; rest &= rest - 1)
-        plan->to[lowest(rest)] =
-            clipped(tower_lengths_to(plan->level->routes, lowest(rest), plan->open));
+        plan->to[lowest(rest)] = clipped(plan->to[lowest(rest)]);
     while (__builtin_popcount(plan->stops) > most)
         drop_least_important_stop(plan);
     plan->gifts = plan->open & plan->level->pickups & ~plan->stops;
