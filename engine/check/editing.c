@@ -1,0 +1,130 @@
+/* The promises of ext/editing.h. */
+#include "check/invent.h"
+#include "check/parts.h"
+
+enum { MOST_PARTS = 32, DRAWS = 4 };
+
+typedef struct editor {
+    pz_subgraph *graph;
+    const pz_editing *editing;
+    pz_text text;
+    /* The arguments and the result of the next call. */
+    const pz_level *level;
+    bool *removed;
+    size_t part;
+    pz_random random;
+} editor;
+
+static void call_write(pz_host *host, void *context)
+{
+    const editor *self = context;
+    pz_write_single_header(self->editing, host);
+    self->editing->write(self->level, self->removed, host);
+}
+
+static void call_count_parts(pz_host *host, void *context)
+{
+    (void)host;
+    editor *self = context;
+    self->part = self->editing->count_parts(self->level);
+}
+
+static void call_name_part(pz_host *host, void *context)
+{
+    const editor *self = context;
+    self->editing->name_part(self->level, self->part, host);
+}
+
+static void call_mutate(pz_host *host, void *context)
+{
+    editor *self = context;
+    pz_write_single_header(self->editing, host);
+    self->editing->mutate(self->level, &self->random, host);
+}
+
+static const char *ask(editor *self, const char *callback, void (*call)(pz_host *, void *))
+{
+    self->level = self->graph->space.level;
+    return pz_ask(pz_about(self->graph), callback, call, self, &self->text);
+}
+
+static size_t count_parts(editor *self, pz_case *puzzle)
+{
+    if (!self->editing->count_parts || !pz_load_extension(self->graph, puzzle, PZ_EXT_EDITING))
+        return 0;
+    self->level = puzzle->level;
+    pz_set_up(pz_about(self->graph), "editing.count_parts", puzzle, call_count_parts, self, NULL);
+    return self->part;
+}
+
+/* Of the level that was just printed. */
+static size_t count_printed_parts(editor *self, const char *callback)
+{
+    const pz_text *text = &self->text;
+    if (text->length == 0 || text->data[text->length - 1] != '\n')
+        pz_fault(pz_about(self->graph), callback, PZ_PROMISE_ROUND_TRIP,
+                 "does not end its level with a newline");
+    pz_case *puzzle = pz_check_readable(self->graph, callback, text->data);
+    size_t count = count_parts(self, puzzle);
+    PZ_CALL(pz_about(self->graph), "dispose", pz_case_free(puzzle));
+    return count;
+}
+
+static void check_parts(editor *self, size_t parts)
+{
+    pz_site site = pz_about(self->graph);
+    self->removed = pz_borrow_fenced(site.check, parts, sizeof(bool), "the flags");
+    for (size_t part = 0; part < parts; part += 1 + parts / MOST_PARTS) {
+        self->part = part;
+        pz_check_phrase(site, "editing.name_part", ask(self, "editing.name_part", call_name_part));
+        self->removed[part] = true;
+        ask(self, "editing.write", call_write);
+        self->removed[part] = false;
+        size_t left = count_printed_parts(self, "editing.write");
+        if (left >= parts)
+            pz_fault(site, "editing.write", PZ_PROMISE_EDITING,
+                     "prints %zu parts when told to leave out number %zu of %zu", left, part,
+                     parts);
+    }
+}
+
+static void check_mutation(editor *self, size_t parts, uint64_t seed)
+{
+    self->random = pz_random_stream(seed, 0);
+    ask(self, "editing.mutate", call_mutate);
+    size_t now = count_printed_parts(self, "editing.mutate");
+    if (now != parts)
+        pz_fault(pz_about(self->graph), "editing.mutate", PZ_PROMISE_EDITING,
+                 "changes the number of parts from %zu to %zu", parts, now);
+}
+
+static void check_invention(editor *self, uint64_t seed)
+{
+    static const char callback[] = "editing.invent";
+    pz_site site = pz_about(self->graph);
+    pz_text again = { 0 };
+    pz_invention first = { self->editing, { .parts = -1 }, pz_random_stream(seed, 0) };
+    pz_invention second = first;
+    pz_ask(site, callback, pz_call_invent, &first, &self->text);
+    if (strcmp(pz_ask(site, callback, pz_call_invent, &second, &again),
+               pz_text_string(&self->text)) != 0)
+        pz_fault(site, callback, PZ_PROMISE_REPEATABLE, "prints two levels for one seed");
+    pz_text_free(&again);
+    count_printed_parts(self, callback);
+}
+
+void pz_check_editing(pz_subgraph *graph, const void *functions)
+{
+    editor self = { graph, functions };
+    size_t parts = count_parts(&self, graph->space.puzzle);
+    pz_check_same_level(graph, "editing.write", ask(&self, "editing.write", call_write));
+    size_t copied = count_printed_parts(&self, "editing.write");
+    if (copied != parts)
+        pz_fault(pz_about(graph), "editing.write", PZ_PROMISE_ROUND_TRIP,
+                 "prints a level of %zu parts, not %zu", copied, parts);
+    check_parts(&self, parts);
+    for (int draw = 0; draw < DRAWS && self.editing->mutate; draw++)
+        check_mutation(&self, parts, pz_random_next(&graph->check->random));
+    if (self.editing->invent)
+        check_invention(&self, pz_random_next(&graph->check->random));
+}

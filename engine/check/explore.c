@@ -1,0 +1,114 @@
+/* Which states to look at. Breadth-first search comes first, and covers a small level. In a large
+ * one the heuristic then leads to a goal, since most promises speak of the cost left, and seeded
+ * walks go far from the start. */
+#include "check/graph.h"
+
+#include "search/frontier.h"
+
+enum { EDGES_PER_NODE = 8, LONGEST_WALK = 1000, WALKS_IN_VAIN = 16 };
+
+/* When each stage ends, as a share of the whole. */
+#define BREADTH_SHARE 0.35
+#define GREEDY_SHARE 0.7
+#define AROUND_GOAL_SHARE 0.75
+#define WALK_SHARE 0.9
+
+/* Of the time and memory that are left; the rest is for the checks that follow. */
+#define TIME_SHARE 0.2
+#define MEMORY_SHARE 0.15
+#define MOST_BYTES 256e6
+
+typedef struct explorer {
+    pz_subgraph *graph;
+    void (*expand)(pz_subgraph *graph, pz_id node);
+    double nodes, seconds, bytes; /* that it may use */
+    double started;
+    size_t bytes_before;
+} explorer;
+
+static bool has_used(const explorer *self, double share)
+{
+    const pz_subgraph *graph = self->graph;
+    return pz_subgraph_is_complete(graph) || (double)graph->expanded >= share * self->nodes ||
+           (double)graph->edge_count >= share * self->nodes * EDGES_PER_NODE ||
+           graph->edge_count >= UINT32_MAX / 2 ||
+           (double)graph->check->budget.memory->used >=
+               (double)self->bytes_before + share * self->bytes ||
+           pz_now() >= self->started + share * self->seconds;
+}
+
+static void spread(const explorer *self, pz_id first, double share)
+{
+    for (pz_id node = first; node < self->graph->count; node++) {
+        if (self->graph->nodes[node].expanded)
+            continue;
+        if (node > 0 && has_used(self, share))
+            return;
+        self->expand(self->graph, node);
+    }
+}
+
+static void offer(pz_subgraph *graph, const pz_heuristic *guide, pz_frontier *frontier, pz_id node)
+{
+    pz_cost estimate;
+    memcpy(graph->copy, pz_subgraph_state(graph, node), graph->space.shape.state_size);
+    PZ_CALL(pz_at(graph, node), "heuristic.estimate",
+            estimate = guide->estimate(graph->space.level, graph->copy, graph->scratch));
+    if (estimate <= PZ_COST_MAX && !pz_frontier_push(frontier, estimate, 0, node))
+        pz_give_up(graph->check, NULL);
+}
+
+static void seek_goal(const explorer *self, const pz_heuristic *guide)
+{
+    pz_subgraph *graph = self->graph;
+    pz_frontier frontier = { .budget = &graph->check->budget };
+    pz_id offered = 0;
+    while (!has_used(self, GREEDY_SHARE)) {
+        for (; offered < graph->count && !graph->nodes[offered].goal; offered++)
+            if (!graph->nodes[offered].expanded)
+                offer(graph, guide, &frontier, offered);
+        if (offered < graph->count || pz_frontier_least(&frontier) == UINT64_MAX)
+            break;
+        self->expand(graph, pz_frontier_pop(&frontier));
+    }
+    pz_frontier_free(&frontier);
+    spread(self, offered, AROUND_GOAL_SHARE);
+}
+
+/* Each walk starts from any state that is known. */
+static void wander(const explorer *self)
+{
+    pz_subgraph *graph = self->graph;
+    pz_random *random = &graph->check->random;
+    for (int in_vain = 0; in_vain < WALKS_IN_VAIN && !has_used(self, WALK_SHARE);) {
+        size_t before = graph->expanded;
+        pz_id node = (pz_id)pz_random_below(random, graph->count);
+        for (int step = 0; step < LONGEST_WALK && !has_used(self, WALK_SHARE); step++) {
+            self->expand(graph, node);
+            uint32_t moves = graph->nodes[node].edge_count;
+            if (moves == 0)
+                break;
+            node = pz_first_edge(graph, node)[pz_random_below(random, moves)].to;
+        }
+        in_vain = graph->expanded == before ? in_vain + 1 : 0;
+    }
+}
+
+void pz_subgraph_explore(pz_subgraph *graph, void (*expand)(pz_subgraph *graph, pz_id node),
+                         const pz_heuristic *guide)
+{
+    const pz_budget *budget = &graph->check->budget;
+    double now = pz_now(), bytes = (double)pz_memory_available(budget->memory) * MEMORY_SHARE;
+    explorer self = { .graph = graph,
+                      .expand = expand,
+                      .nodes = (double)graph->check->request->nodes,
+                      .seconds = (budget->deadline - now) * TIME_SHARE,
+                      .bytes = bytes < MOST_BYTES ? bytes : MOST_BYTES,
+                      .started = now,
+                      .bytes_before = budget->memory->used };
+    spread(&self, 0, BREADTH_SHARE);
+    if (guide)
+        seek_goal(&self, guide);
+    wander(&self);
+    spread(&self, 0, 1);
+}

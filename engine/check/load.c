@@ -1,0 +1,104 @@
+/* Reading and preparing a level as the host does, but one named call at a time. */
+#include "check/parts.h"
+
+static void call_prepare(pz_host *host, void *context)
+{
+    pz_case *puzzle = context;
+    puzzle->setup->game->prepare(puzzle->level, host);
+}
+
+pz_shape pz_load_shape(pz_site site, pz_case *puzzle,
+                       void (*shape)(const pz_level *level, pz_shape *shape))
+{
+    pz_shape result = { 0 };
+    PZ_CALL(site, "shape", shape(puzzle->level, &result));
+    if (!pz_case_check_shape(puzzle, &result))
+        pz_fault(site, "shape", PZ_PROMISE_SHAPE, "cannot be right: %s", puzzle->error.message);
+    return result;
+}
+
+static void load_initial(pz_site site, pz_case *puzzle)
+{
+    pz_checker *check = site.check;
+    size_t size = puzzle->shape.state_size;
+    void *state = pz_borrow_fenced(check, 1, size, "the state");
+    puzzle->initial = pz_case_alloc(puzzle, 1, size);
+    if (!puzzle->initial)
+        pz_give_up(check, NULL);
+    for (int turn = 0; turn < 2; turn++) {
+        memcpy(puzzle->initial, state, size);
+        memset(state, 0, size);
+        pz_enter(site, "initial");
+        pz_soil_stack(turn ? UINT8_MAX : 1);
+        check->game->initial(puzzle->level, state);
+        pz_leave(site);
+    }
+    if (memcmp(puzzle->initial, state, size) != 0)
+        pz_fault(site, "initial", PZ_PROMISE_CANONICAL,
+                 "writes other bytes on a second call; are they padding, or hidden state?");
+    pz_return_loans(check, check->loan_count - 1);
+}
+
+/* False if the plugin refuses the level. */
+static bool prepare(pz_checker *check, pz_case *puzzle)
+{
+    pz_site site = { check, NULL, PZ_NO_ID };
+    puzzle->budget = &check->budget;
+    puzzle->file = check->request->level->file;
+    puzzle->line = check->request->level->line;
+    if (check->game->prepare && !pz_set_up(site, "prepare", puzzle, call_prepare, puzzle, NULL))
+        return false;
+    puzzle->shape = pz_load_shape(site, puzzle, check->game->shape);
+    load_initial(site, puzzle);
+    return true;
+}
+
+pz_case *pz_load_origin(pz_checker *check, const pz_origin *origin)
+{
+    pz_site site = { check, NULL, PZ_NO_ID };
+    pz_error error;
+    pz_case *puzzle;
+    PZ_CALL(site, "read", puzzle = pz_case_from_origin(check->request->setup, origin, &error));
+    if (!puzzle && error.code == PZ_EXIT_LIMIT)
+        pz_give_up(check, &error);
+    if (!puzzle)
+        pz_fault(site, "read", PZ_PROMISE_REPEATABLE, "refuses a level that it took before: %s",
+                 error.message);
+    if (!prepare(check, puzzle))
+        pz_give_up(check, &puzzle->error);
+    return puzzle;
+}
+
+pz_case *pz_load_text(pz_checker *check, const char *text, pz_error *error)
+{
+    pz_site site = { check, NULL, PZ_NO_ID };
+    pz_case *puzzle;
+    PZ_CALL(site, "read", puzzle = pz_case_from_text(check->request->setup, text, error));
+    if (!puzzle && error->code == PZ_EXIT_LIMIT)
+        pz_give_up(check, error);
+    if (!puzzle || prepare(check, puzzle))
+        return puzzle;
+    *error = puzzle->error;
+    return NULL;
+}
+
+const void *pz_load_extension(pz_subgraph *graph, pz_case *puzzle, const char *name)
+{
+    const void *functions;
+    puzzle->error.code = PZ_EXIT_OK;
+    PZ_CALL(pz_about(graph), "extensions[].prepare",
+            functions = pz_case_extension(puzzle, graph->space.extensions, name));
+    if (puzzle->error.code)
+        pz_give_up(graph->check, &puzzle->error);
+    return functions;
+}
+
+pz_source *pz_load_source(pz_checker *check, const char *text)
+{
+    pz_error error;
+    pz_source *source = pz_source_from_text("<text>", (pz_span){ text, strlen(text) }, PZ_CLEAN_ALL,
+                                            check->budget.memory, &error);
+    if (!source)
+        pz_give_up(check, &error);
+    return source;
+}

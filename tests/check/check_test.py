@@ -1,0 +1,228 @@
+"""engine check finds each mistake that track.c and tosses.c can make, and none in the games."""
+
+import time
+import unittest
+
+from harness import BUILD, SANITIZER, SOURCE, engine, records, scratch_file
+
+SPOT = "step jump jump"  # the shortest way to place 5
+GOAL = "jump jump jump jump jump jump"
+NO_MOVES = None  # the finding is about no one state
+ANY = object()
+
+# The mistake: the promise, the callback and the moves of its first finding.
+RULES = {
+    "unwritten": ("canonical", "successors", SPOT),
+    "pointer-in-state": ("canonical", "initial", NO_MOVES),
+    "past-state": ("bounds", "successors", SPOT),
+    "past-scratch": ("bounds", "successors", SPOT),
+    "resets-buffer": ("bounds", "successors", SPOT),
+    "endless-successors": ("bounds", "successors", SPOT),
+    "writes-parent": ("read-only", "successors", SPOT),
+    "writes-level": ("read-only", "successors (or is_goal, or heuristic.estimate)", NO_MOVES),
+    "too-many": ("shape", "successors", "jump"),
+    "no-state-size": ("shape", "shape", NO_MOVES),
+    "false-unsolvable": ("shape", "shape", GOAL),
+    "wrong-cost": ("costs", "successors", SPOT),
+    "one-number": ("move-names", "successors", SPOT),
+    "one-name": ("move-names", "move_name", "jump"),
+    "spaced-name": ("move-names", "move_name", ""),
+    "changes-between-calls": ("repeatable", "successors", SPOT),
+    "changes-later": ("repeatable", "successors", SPOT),
+}
+DEATHS = {
+    "crash": ("no-crash", "successors", SPOT),
+    "stack-overflow": ("no-crash", "successors", SPOT),
+    "exit": ("no-crash", "successors", SPOT),
+    "crash-in-goal": ("no-crash", "is_goal", SPOT),
+    "crash-in-read": ("no-crash", "read", NO_MOVES),
+    "crash-in-prepare": ("no-crash", "prepare", NO_MOVES),
+    "crash-in-dispose": ("no-crash", "dispose", NO_MOVES),
+}
+HANGS = {
+    "hang": ("no-hang", "successors", SPOT),
+    "sleep": ("no-hang", "successors", SPOT),
+    "estimate-hangs": ("no-hang", "heuristic.estimate", SPOT),
+    "hang-in-read": ("no-hang", "read", NO_MOVES),
+}
+EXTENSIONS = {
+    "overestimate": ("admissible", "heuristic.estimate", SPOT),
+    "inconsistent": ("consistent", "heuristic.estimate", "step jump"),
+    "false-dead-end": ("dead-end", "heuristic.estimate", SPOT),
+    "estimate-writes": ("read-only", "heuristic.estimate", SPOT),
+    "false-dominance": ("dominance", "dominance.dominates", SPOT),
+    "shared-rank": ("ranking", "ranking.rank", SPOT),
+    "rank-too-high": ("ranking", "ranking.rank", GOAL),
+    "rank-ignores-batch": ("ranking", "ranking.rank", "step"),
+    "pruning-reorders": ("pruning", "pruning.keeping_all", SPOT),
+    "prunes-a-best": ("pruning", "pruning.keeping_all", SPOT),
+    "prunes-the-first": ("pruning", "pruning.keeping_first", SPOT),
+    "prunes-every-best": ("pruning", "pruning.keeping_one", SPOT),
+    "false-goal": ("reverse", "reverse.goal", SPOT),
+    "missing-goal": ("reverse", "reverse.goal", GOAL),
+    "missing-predecessor": ("reverse", "reverse.predecessors", "jump jump jump"),
+    "false-predecessor": ("reverse", "reverse.predecessors", SPOT),
+    "macro-false-goal": ("macro", "macro.is_goal", SPOT),
+    "macro-illegal": ("macro", "macro.expand", SPOT),
+    "macro-cost": ("macro", "macro.expand", SPOT),
+    "macro-ignores-capacity": ("bounds", "macro.expand", SPOT),
+    "macro-loses": ("macro", "macro.successors", ""),
+    "macro-invents": ("macro", ANY, ANY),
+    "macro-order": ("macro", "macro.successors", SPOT),
+    "macro-projects-wrongly": ("macro", "macro.project", SPOT),
+    "macro-overestimate": ("admissible", "macro.heuristic.estimate", SPOT),
+    "sweep-too-much": ("sweep", "sweep.backward.step", SPOT),
+    "sweep-too-little": ("sweep", "sweep.backward.step", ANY),
+    "sweep-ends-early": ("sweep", "sweep.backward.step", ""),
+    "forward-too-much": ("sweep", "sweep.forward.begin", SPOT),
+    "sees-goal-early": ("sweep", "sweep.holds_goal", ""),
+    "false-refutation": ("sweep", "sweep.refutation.step", ""),
+    "false-repeat": ("sweep", "sweep.repeats", ""),
+    "wrong-goal-entry": ("abstraction", "abstraction.project", GOAL),
+    "entry-jumps": ("abstraction", "abstraction.project", "jump jump"),
+    "pays-twice": ("abstraction", "abstraction.project", ""),
+    "one-way-neighbours": ("abstraction", "abstraction.neighbours", NO_MOVES),
+    "entry-out-of-range": ("abstraction", "abstraction.neighbours", NO_MOVES),
+    "offers-too-few": ("in-place", "in-place.offer", SPOT),
+    "offers-ignore-batch": ("in-place", "in-place.offer", "step"),
+    "applies-wrongly": ("in-place", "in-place.apply", SPOT),
+    "estimate-drifts": ("admissible", "in-place.offer", ANY),
+    "wrong-answer": ("round-trip", "notation.read_answer", GOAL),
+    "refuses-answer": ("round-trip", "notation.read_answer", NO_MOVES),
+    "long-explanation": ("phrase", "notation.explain", ""),
+    "draws-outside": ("bounds", "drawing.draw", GOAL),
+    "bad-cell": ("drawing", "drawing.draw", SPOT),
+    "writes-nonsense": ("round-trip", "editing.write", NO_MOVES),
+    "writes-another": ("round-trip", "editing.write", ANY),
+    "keeps-part": ("editing", "editing.write", NO_MOVES),
+    "mutation-adds-part": ("editing", "editing.mutate", NO_MOVES),
+    "ignores-seed": ("repeatable", "editing.invent", NO_MOVES),
+}
+DICE = {
+    "zero-weight": ("weights", "chance.weight", "pHp"),
+    "no-way-out": ("chance", "successors", ""),
+    "free-goal": ("chance", "successors", "pHpH"),
+    "endless-turn": ("chance", "successors", "pH"),
+    "negative-guess": ("chance", "chance.estimate", "pH"),
+    "wrong-opening": ("round-trip", "chance.protocol.write_opening", "pHpH"),
+    "wrong-report": ("round-trip", "chance.protocol.read_roll", "pHp"),
+}
+
+not_under_tsan = unittest.skipIf(SANITIZER == "thread", "runs in the plain build only, and ASan's")
+
+
+def arguments(fault, game="track"):
+    return "check", f"--game={BUILD}/tests/check/.libs/{game}.so", "--set", f"{game}.fault={fault}"
+
+
+def check(fault, *more, level="12 2\n", game="track", code=1):
+    return records(*arguments(fault, game), *more, "-", stdin=level, code=code)
+
+
+@not_under_tsan
+class Findings(unittest.TestCase):
+    def expect(self, table, *more, **options):
+        for fault, expected in table.items():
+            with self.subTest(fault):
+                finding = check(fault, *more, **options)[0]["findings"][0]
+                found = finding["promise"], finding["callback"], finding.get("moves")
+                wanted = tuple(a if b is ANY else b for a, b in zip(found, expected))
+                self.assertEqual(found, wanted, finding["detail"])
+
+    def test_mistakes_in_the_rules(self):
+        self.expect(RULES)
+
+    def test_mistakes_in_extensions(self):
+        self.expect(EXTENSIONS)
+
+    def test_mistakes_with_dice(self):
+        self.expect(DICE, game="tosses", level="2\n")
+
+    def test_a_crash_names_its_callback(self):
+        self.expect(DEATHS)
+
+    def test_a_hang_names_its_callback(self):
+        self.expect(HANGS, "--patience=60ms")
+
+    def test_levels_after_a_crash_are_checked(self):
+        reports = check("crash", level="12 0\n4 0\n")
+        self.assertEqual([each["status"] for each in reports], ["fault", "ok"])
+
+    def test_a_level_in_a_global_shows_beside_another_level(self):
+        first, second = check("level-in-global", level="12 0\n9 0\n")
+        self.assertIn("global", first["warnings"][0])
+        self.assertIn("another level", second["findings"][0]["detail"])
+
+    def test_a_shared_buffer_shows_on_two_threads(self):
+        self.assertIn("two threads", check("shared-buffer")[0]["findings"][0]["detail"])
+
+    def test_a_key_that_unlike_levels_share(self):
+        second = check("shared-key", level="12 0\n300 0\n")[1]
+        self.assertEqual(second["findings"][0]["callback"], "abstraction.plan")
+
+    def test_the_heuristic_leads_to_a_goal_that_breadth_cannot_reach(self):
+        report = check("overestimate-near-goal", "--node-limit=1000", level="1030 0\n")[0]
+        self.assertEqual(report["findings"][0]["promise"], "admissible")
+
+    def test_text_names_the_promise_and_the_moves(self):
+        out = engine(*arguments("overestimate"), "-", stdin="12 0\n", code=1).out
+        self.assertIn(
+            "<stdin>: case 1: fault (all 13 states)\n"
+            "  heuristic.estimate gives 5, but a goal can be reached at cost 4\n"
+            "    promise: admissible (an estimate is at most the cost left)\n"
+            f"    moves: {SPOT}\n",
+            out,
+        )
+
+
+class Coverage(unittest.TestCase):
+    def test_right_games_pass_in_every_extension(self):
+        for report in check("", level="12 2\n9 0\n", code=0):
+            self.assertEqual((report["status"], report["complete"]), ("ok", True))
+            self.assertEqual(len(report["passed"]), 14)
+            self.assertEqual(report["warnings"], [])
+        self.assertEqual(check("", game="tosses", level="2\n", code=0)[0]["passed"][1], "chance")
+
+    def test_it_says_what_it_left_out(self):
+        report = check("", "--node-limit=200", level="2000000 0\n", code=0)[0]
+        gaps = "\n".join(report["not_covered"])
+        self.assertFalse(report["complete"])
+        for words in "states beyond", "no goal", "sweep: it declines", "plan 0", "from-the-future":
+            self.assertIn(words, gaps)
+
+    def test_set_up_that_polls_is_no_hang_and_meets_the_time_limit(self):
+        started = time.monotonic()
+        report = check("long-prepare", "--time-limit=400ms", "--patience=300ms", code=3)[0]
+        self.assertEqual((report["status"], report["findings"]), ("limit", []))
+        self.assertLess(time.monotonic() - started, 10)
+
+    def test_a_small_memory_limit_makes_a_smaller_sample(self):
+        report = check("", "--memory-limit=4M", level="2000000 0\n", code=0)[0]
+        self.assertLess(report["states"], 50000)
+
+    def test_a_bad_level_is_an_error_and_no_finding(self):
+        self.assertEqual(check("", level="0 0\n", code=2)[0]["status"], "error")
+
+    def test_what_the_plugin_prints_stays_out_of_the_report(self):
+        self.assertEqual(check("chatter", code=0)[0]["status"], "ok")
+
+    def test_with_no_level_it_uses_invented_ones(self):
+        done = engine(*arguments("overestimate"), "--format=json", code=1)
+        self.assertIn("invents from seed 1", done.err)
+        again = records(*arguments("overestimate"), scratch_file(done.records[0]["level"]), code=1)
+        self.assertEqual(again[0]["findings"], done.records[0]["findings"])
+
+    def test_with_no_level_and_none_to_invent_it_asks_for_one(self):
+        self.assertIn("name a file", engine(*arguments("", "tosses"), code=2).err)
+
+
+class BundledGames(unittest.TestCase):
+    def test_every_game_keeps_its_promises(self):
+        samples = sorted(SOURCE.glob("plugins/*/levels/sample.txt"))
+        self.assertGreaterEqual(len(samples), 5)
+        limit = f"--node-limit={500 if SANITIZER else 4000}"
+        for sample in samples:
+            game = f"--game={sample.parents[1].name}"
+            with self.subTest(game):
+                for report in records("check", game, limit, sample) + records("check", game, limit):
+                    self.assertIn("rules", report["passed"])
