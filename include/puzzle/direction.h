@@ -5,6 +5,9 @@
 typedef enum pz_direction { PZ_UP, PZ_DOWN, PZ_LEFT, PZ_RIGHT } pz_direction;
 #define PZ_DIRECTIONS 4
 
+/* For `move_letters`, in a game whose moves are directions. */
+#define PZ_DIRECTION_LETTERS "UDLR"
+
 static inline pz_direction pz_opposite(pz_direction direction)
 {
     return (pz_direction)(direction ^ 1);

@@ -29,6 +29,13 @@ static inline pz_span pz_read_line(pz_host *host)
     return host->read_line(host);
 }
 
+/* Whether another word follows on the line of the last one, for a list of any length. */
+static inline bool pz_line_goes_on(pz_host *host)
+{
+    const char *cursor = host->cursor, *next = pz_peek(host);
+    return *next != '\0' && !memchr(cursor, '\n', (size_t)(next - cursor));
+}
+
 /* Says that the exact format ends a line here. Only --strict insists. */
 static inline void pz_end_line(pz_host *host)
 {
