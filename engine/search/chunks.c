@@ -7,7 +7,7 @@ enum {
     FEWEST_PARENTS = 16,
     LABEL_RUN = 8,
     CHUNK_BYTES = 256 << 10,
-    BYTES_PER_CHILD = 40, /* beside its state */
+    BYTES_PER_CHILD = 48, /* beside its state */
     SHARED_CHUNKS = 8     /* a layer with fewer is over before a thread has started */
 };
 

@@ -18,9 +18,12 @@ typedef struct pz_sieve {
     double waited; /* seconds spent waiting for turns, added up */
 
     /* Private. */
-    uint64_t *keys;  /* hashes or ranks */
-    uint32_t *order; /* a shared batch, shard by shard */
-    bool *is_fresh;  /* by place, in a shared batch */
+    uint64_t *keys; /* hashes or ranks */
+
+    /* For a shared batch. */
+    uint64_t *sorted_keys; /* shard by shard */
+    uint32_t *order;       /* their places in the batch */
+    bool *is_fresh;        /* by place */
 } pz_sieve;
 
 /* Gives it room for batches of `count`. A failure stops the budget. */

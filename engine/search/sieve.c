@@ -8,19 +8,24 @@ enum {
     HASH_SHARD_SHIFT = 26, /* just below the bits that tables use */
     RANK_SHARD_SHIFT = 9,  /* a cache line of bits belongs to one shard */
     PREFETCH_DISTANCE = 24,
+    /* Many machines hold back a load until they know where each earlier store goes. A loop whose
+     * stores go where its loads say therefore does a group of loads, and then the stores. */
+    GROUP = 8,
     CACHED_BITS = 8 << 20 /* so few need no prefetching */
 };
 
 bool pz_sieve_resize(pz_sieve *sieve, size_t count, pz_budget *budget)
 {
     pz_sieve_free(sieve);
-    size_t bytes = sizeof(uint64_t) + 2 * sizeof(uint32_t) + sizeof(bool);
-    sieve->keys = pz_budget_alloc(budget, count, bytes);
+    size_t room = count + GROUP;
+    size_t bytes = 2 * sizeof(uint64_t) + 2 * sizeof(uint32_t) + sizeof(bool);
+    sieve->keys = pz_budget_alloc(budget, room, bytes);
     if (!sieve->keys)
         return false;
-    sieve->order = (uint32_t *)(sieve->keys + count);
-    sieve->fresh = sieve->order + count;
-    sieve->is_fresh = (bool *)(sieve->fresh + count);
+    sieve->sorted_keys = sieve->keys + room;
+    sieve->order = (uint32_t *)(sieve->sorted_keys + room);
+    sieve->fresh = sieve->order + room;
+    sieve->is_fresh = (bool *)(sieve->fresh + room);
     return true;
 }
 
@@ -42,6 +47,11 @@ PZ_SPECIALISED size_t place_of(const pz_sieve *sieve, size_t index, bool shared)
     return shared ? sieve->order[index] : index;
 }
 
+PZ_SPECIALISED uint64_t key_of(const pz_sieve *sieve, size_t index, bool shared)
+{
+    return shared ? sieve->sorted_keys[index] : sieve->keys[index];
+}
+
 PZ_SPECIALISED void note(pz_sieve *sieve, size_t place, bool fresh, bool shared)
 {
     if (shared) {
@@ -59,11 +69,11 @@ PZ_SPECIALISED bool add_bits(const pz_seen *seen, pz_sieve *sieve, stretch part,
     size_t prefetch_end = size > CACHED_BITS ? part.end : 0;
     for (size_t i = part.first; i < part.end; i++) {
         if (i + PREFETCH_DISTANCE < prefetch_end) {
-            uint64_t later = sieve->keys[place_of(sieve, i + PREFETCH_DISTANCE, shared)];
+            uint64_t later = key_of(sieve, i + PREFETCH_DISTANCE, shared);
             __builtin_prefetch(&bits[later < size ? later / 64 : 0]);
         }
         size_t place = place_of(sieve, i, shared);
-        uint64_t rank = sieve->keys[place];
+        uint64_t rank = key_of(sieve, i, shared);
         if (rank >= size) {
             sieve->bad_rank = true;
             return false;
@@ -83,7 +93,7 @@ PZ_SPECIALISED bool add_hashed(const pz_seen *seen, pz_sieve *sieve, stretch par
     bool words = size <= sizeof(uint64_t);
     for (size_t ahead = part.first; ahead < part.end + PREFETCH_DISTANCE; ahead++) {
         if (ahead < part.end) {
-            uint64_t hash = sieve->keys[place_of(sieve, ahead, shared)];
+            uint64_t hash = key_of(sieve, ahead, shared);
             const pz_shard *later = &shards[hash >> HASH_SHARD_SHIFT & mask];
             __builtin_prefetch(words ? (void *)pz_word_set_home(&later->words, hash)
                                      : (void *)pz_store_home(&later->store, hash));
@@ -91,7 +101,7 @@ PZ_SPECIALISED bool add_hashed(const pz_seen *seen, pz_sieve *sieve, stretch par
         if (ahead < part.first + PREFETCH_DISTANCE)
             continue;
         size_t place = place_of(sieve, ahead - PREFETCH_DISTANCE, shared);
-        uint64_t hash = sieve->keys[place];
+        uint64_t hash = key_of(sieve, ahead - PREFETCH_DISTANCE, shared);
         pz_shard *own = &shards[hash >> HASH_SHARD_SHIFT & mask];
         const unsigned char *state = part.states + place * size;
         bool fresh;
@@ -126,37 +136,61 @@ PZ_SPECIALISED void hash_all(const unsigned char *states, size_t count, uint64_t
         hashes[i] = pz_state_hash(states + i * size, size);
 }
 
-/* A stable counting sort. Shard i then has the stretch from ends[i - 1] up to ends[i]. */
-static void sort_by_shard(const pz_seen *seen, const pz_sieve *sieve, size_t count, size_t *ends)
+/* A stable counting sort. Shard i then has the stretch from starts[i] up to starts[i + 1]. */
+static void sort_by_shard(const pz_seen *seen, pz_sieve sieve, size_t count, uint32_t *starts)
 {
     unsigned shift = seen->bits ? RANK_SHARD_SHIFT : HASH_SHARD_SHIFT;
     size_t mask = seen->shard_count - 1;
+    uint32_t *offsets = sieve.fresh;
     for (size_t i = 0; i < count; i++)
-        ends[sieve->keys[i] >> shift & mask]++;
-    for (size_t shard = 0, start = 0; shard <= mask; shard++) {
-        size_t length = ends[shard];
-        ends[shard] = start;
-        start += length;
+        offsets[i] = starts[(sieve.keys[i] >> shift & mask) + 1]++;
+    for (size_t shard = 0; shard <= mask; shard++)
+        starts[shard + 1] += starts[shard];
+    /* The last group is filled up with keys that go just past the end. */
+    for (size_t i = count; i < count + GROUP; i++) {
+        sieve.keys[i] = 0;
+        offsets[i] = (uint32_t)count;
     }
-    for (size_t i = 0; i < count; i++)
-        sieve->order[ends[sieve->keys[i] >> shift & mask]++] = (uint32_t)i;
+    for (size_t first = 0; first < count; first += GROUP) {
+        uint32_t targets[GROUP];
+#pragma GCC unroll 8
+        for (size_t i = 0; i < GROUP; i++)
+            targets[i] = starts[sieve.keys[first + i] >> shift & mask] + offsets[first + i];
+#pragma GCC unroll 8
+        for (size_t i = 0; i < GROUP; i++) {
+            sieve.sorted_keys[targets[i]] = sieve.keys[first + i];
+            sieve.order[targets[i]] = (uint32_t)(first + i);
+        }
+    }
+}
+
+static size_t list_fresh(pz_sieve sieve, size_t count)
+{
+    memset(sieve.is_fresh + count, false, GROUP);
+    for (size_t first = 0; first < count; first += GROUP) {
+        bool flags[GROUP];
+#pragma GCC unroll 8
+        for (size_t i = 0; i < GROUP; i++)
+            flags[i] = sieve.is_fresh[first + i];
+#pragma GCC unroll 8
+        for (size_t i = 0; i < GROUP; i++)
+            note(&sieve, first + i, flags[i], false);
+    }
+    return sieve.fresh_count;
 }
 
 static bool add_in_turn(pz_seen *seen, pz_sieve *sieve, stretch whole, uint64_t ticket)
 {
-    size_t ends[PZ_MOST_SHARDS] = { 0 };
-    sort_by_shard(seen, sieve, whole.end, ends);
+    uint32_t starts[PZ_MOST_SHARDS + 1] = { 0 };
+    sort_by_shard(seen, *sieve, whole.end, starts);
     bool added = true;
     for (size_t shard = 0; shard < seen->shard_count; shard++) {
-        stretch part = { whole.states, shard ? ends[shard - 1] : 0, ends[shard] };
+        stretch part = { whole.states, starts[shard], starts[shard + 1] };
         sieve->waited += pz_turn_await(&seen->shards[shard].turn, ticket);
         added = added && add(seen, sieve, part, true);
         pz_turn_pass(&seen->shards[shard].turn, ticket);
     }
-    pz_sieve copy = *sieve;
-    for (size_t place = 0; place < whole.end; place++)
-        note(&copy, place, copy.is_fresh[place], false);
-    *sieve = copy;
+    sieve->fresh_count = list_fresh(*sieve, whole.end);
     return added;
 }
 
