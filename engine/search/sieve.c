@@ -7,7 +7,7 @@
 enum {
     HASH_SHARD_SHIFT = 26, /* just below the bits that tables use */
     RANK_SHARD_SHIFT = 9,  /* a cache line of bits belongs to one shard */
-    PREFETCH_DISTANCE = 24,
+    BURST = 16,
     /* Many machines hold back a load until they know where each earlier store goes. A loop whose
      * stores go where its loads say therefore does a group of loads, and then the stores. */
     GROUP = 8,
@@ -62,17 +62,28 @@ PZ_SPECIALISED void note(pz_sieve *sieve, size_t place, bool fresh, bool shared)
     }
 }
 
+/* In a tight loop, a processor has more misses under way than it would between additions. */
+PZ_SPECIALISED void prefetch(const pz_seen *seen, const pz_sieve *sieve, size_t first, size_t end,
+                             bool shared)
+{
+    size_t mask = seen->shard_count - 1;
+    for (size_t i = first; i < end; i++) {
+        uint64_t key = key_of(sieve, i, shared);
+        const pz_shard *shard = &seen->shards[key >> HASH_SHARD_SHIFT & mask];
+        if (seen->bits)
+            __builtin_prefetch(&seen->bits[key < seen->ranks.size ? key / 64 : 0]);
+        else if (seen->state_size <= sizeof(uint64_t))
+            __builtin_prefetch(pz_word_set_home(&shard->words, key));
+        else
+            __builtin_prefetch(pz_store_home(&shard->store, key));
+    }
+}
+
 PZ_SPECIALISED bool add_bits(const pz_seen *seen, pz_sieve *sieve, stretch part, bool shared)
 {
     uint64_t *bits = seen->bits;
     uint64_t size = seen->ranks.size;
-    size_t prefetch_end = size > CACHED_BITS ? part.end : 0;
     for (size_t i = part.first; i < part.end; i++) {
-        if (i + PREFETCH_DISTANCE < prefetch_end) {
-            uint64_t later = key_of(sieve, i + PREFETCH_DISTANCE, shared);
-            __builtin_prefetch(&bits[later < size ? later / 64 : 0]);
-        }
-        size_t place = place_of(sieve, i, shared);
         uint64_t rank = key_of(sieve, i, shared);
         if (rank >= size) {
             sieve->bad_rank = true;
@@ -80,7 +91,7 @@ PZ_SPECIALISED bool add_bits(const pz_seen *seen, pz_sieve *sieve, stretch part,
         }
         bool fresh = !pz_bit_test(bits, rank);
         pz_bit_set(bits, rank);
-        note(sieve, place, fresh, shared);
+        note(sieve, place_of(sieve, i, shared), fresh, shared);
     }
     return true;
 }
@@ -90,22 +101,13 @@ PZ_SPECIALISED bool add_hashed(const pz_seen *seen, pz_sieve *sieve, stretch par
 {
     pz_shard *shards = seen->shards;
     size_t mask = seen->shard_count - 1;
-    bool words = size <= sizeof(uint64_t);
-    for (size_t ahead = part.first; ahead < part.end + PREFETCH_DISTANCE; ahead++) {
-        if (ahead < part.end) {
-            uint64_t hash = key_of(sieve, ahead, shared);
-            const pz_shard *later = &shards[hash >> HASH_SHARD_SHIFT & mask];
-            __builtin_prefetch(words ? (void *)pz_word_set_home(&later->words, hash)
-                                     : (void *)pz_store_home(&later->store, hash));
-        }
-        if (ahead < part.first + PREFETCH_DISTANCE)
-            continue;
-        size_t place = place_of(sieve, ahead - PREFETCH_DISTANCE, shared);
-        uint64_t hash = key_of(sieve, ahead - PREFETCH_DISTANCE, shared);
+    for (size_t i = part.first; i < part.end; i++) {
+        size_t place = place_of(sieve, i, shared);
+        uint64_t hash = key_of(sieve, i, shared);
         pz_shard *own = &shards[hash >> HASH_SHARD_SHIFT & mask];
         const unsigned char *state = part.states + place * size;
         bool fresh;
-        if (words) {
+        if (size <= sizeof(uint64_t)) {
             if (own->words.count == own->words.room && !pz_seen_grow_words(seen, &own->words))
                 return false;
             fresh = pz_word_set_add(&own->words, pz_state_word(state, size), hash);
@@ -120,11 +122,20 @@ PZ_SPECIALISED bool add_hashed(const pz_seen *seen, pz_sieve *sieve, stretch par
     return true;
 }
 
-PZ_SPECIALISED bool add(const pz_seen *seen, pz_sieve *sieve, stretch part, bool shared)
+/* Each burst is fetched while the one before it is added. */
+PZ_SPECIALISED bool add(const pz_seen *seen, pz_sieve *sieve, stretch whole, bool shared)
 {
     pz_sieve copy = *sieve; /* it can stay in registers */
-    bool added = seen->bits ? add_bits(seen, &copy, part, shared)
-                            : PZ_FOR_SIZE(seen->state_size, add_hashed, seen, &copy, part, shared);
+    bool cached = seen->bits && seen->ranks.size <= CACHED_BITS;
+    bool added = true;
+    stretch part = { whole.states, whole.first, cached ? whole.end : whole.first };
+    while (added && part.first < whole.end) {
+        size_t next_end = whole.end - part.end < BURST ? whole.end : part.end + BURST;
+        prefetch(seen, &copy, part.end, next_end, shared);
+        added = seen->bits ? add_bits(seen, &copy, part, shared)
+                           : PZ_FOR_SIZE(seen->state_size, add_hashed, seen, &copy, part, shared);
+        part = (stretch){ whole.states, part.end, next_end };
+    }
     *sieve = copy;
     return added;
 }
