@@ -2,11 +2,6 @@
  * the bits N, S and W of the pattern; the number of the vector is E and the diagonals. */
 #include "relax.h"
 
-/* A seed must play the same game whether or not the machine can fuse a multiply and an add. */
-#ifdef __clang__
-#pragma STDC FP_CONTRACT OFF
-#endif
-
 enum { LANES = 8, VECTORS = PATTERNS / LANES, HALF_PATTERNS = 1 << STRAIGHTS };
 
 typedef float lanes __attribute__((vector_size(LANES * sizeof(float)), may_alias));
@@ -94,12 +89,7 @@ INLINE void add_edits(lanes *total, const lanes *table, int index)
     add_better_die(total, &straight, &diagonal);
 }
 
-#ifndef TUNING
-#define EDIT_STEP 1.7F
-#define MOVE_STEP 1.0F
-#endif
-
-INLINE void relax(float *values, int cell, const exits *ways, float cap)
+INLINE void relax(float *values, int cell, const exits *ways, float luck)
 {
     landings slide[2] = { 0 }, ram[2] = { 0 }; /* straight, then diagonal */
 #pragma GCC unroll 2
@@ -110,7 +100,6 @@ INLINE void relax(float *values, int cell, const exits *ways, float cap)
     }
     lanes *table = (lanes *)(values + stance_at(cell, 0));
     const float sides = 2 * DIRECTIONS; /* of a coin and a die together */
-    const lanes ceiling = cap + (lanes){ 0 };
 
     /* Vectors of even parity first. They depend only on odd ones, so the processor overlaps them.
      */
@@ -121,29 +110,27 @@ INLINE void relax(float *values, int cell, const exits *ways, float cap)
     for (int step = 0; step < VECTORS; step++) {
         int index = order[step];
         lanes here = table[index];
-        lanes moving = sides + (lanes){ 0 }, editing = sides - sides * here;
+        lanes moving = sides - sides * luck * here, editing = moving - sides * here;
         add_move(&moving, slide, index, &here);
         add_move(&moving, ram, index, &here);
         add_edits(&editing, table, index);
-        moving *= MOVE_STEP / sides;
+        moving *= 1 / sides;
         editing *= EDIT_STEP / sides;
         lower_to(&moving, &editing);
-        here += moving;
-        lower_to(&here, &ceiling);
-        table[index] = here;
+        table[index] = here + moving;
     }
 }
 
-static void relax_plain(float *values, int cell, const exits *ways, float cap)
+static void relax_plain(float *values, int cell, const exits *ways, float luck)
 {
-    relax(values, cell, ways, cap);
+    relax(values, cell, ways, luck);
 }
 
 #ifdef __x86_64__
 __attribute__((target("avx2"))) static void relax_avx2(float *values, int cell, const exits *ways,
-                                                       float cap)
+                                                       float luck)
 {
-    relax(values, cell, ways, cap);
+    relax(values, cell, ways, luck);
 }
 #endif
 

@@ -41,6 +41,23 @@ void terrain_flip(terrain *board, int cell)
     }
 }
 
+rams terrain_rams(const terrain *board, int cell, int direction)
+{
+    rams result = { OFF_BOARD, OFF_BOARD, OFF_BOARD };
+    int beside = board->level->next[cell][direction];
+    if (beside == OFF_BOARD)
+        return result;
+    int stop = board->cells[beside].stop[direction];
+    int obstacle = board->level->next[stop][direction];
+    if (stop != beside)
+        result.near_stop = stop;
+    if (obstacle != OFF_BOARD && board->cells[obstacle].stop[direction] != obstacle) {
+        result.far_block = obstacle;
+        result.far_stop = board->cells[obstacle].stop[direction];
+    }
+    return result;
+}
+
 /* The piece has just come through the cell behind it, so that one is free. */
 static stance arrival(const terrain *board, int cell, int direction)
 {

@@ -20,6 +20,17 @@ static inline int cell_of(stance where)
     return (int)(where / PATTERNS);
 }
 
+static inline stance stance_of(const pz_level *level, const position *now)
+{
+    unsigned pattern = 0;
+    for (int direction = 0; direction < DIRECTIONS; direction++) {
+        int beside = level->next[now->piece][direction];
+        if (beside != OFF_BOARD && pz_bit_test(now->blocks, beside))
+            pattern |= 1U << direction;
+    }
+    return stance_at(now->piece, pattern);
+}
+
 /* The piece does not move. */
 #define STAY UINT32_MAX
 
@@ -41,11 +52,25 @@ typedef struct terrain {
     terrain_cell *cells;
 } terrain;
 
+/* The cell with the pattern that the board has around it. */
+static inline stance terrain_stance(const terrain *board, int cell)
+{
+    return stance_at(cell, board->cells[cell].pattern);
+}
+
 /* Makes it the board with no blocks. */
 void terrain_clear(terrain *board);
 
 /* Puts a block on a free cell, or takes it off. */
 void terrain_flip(terrain *board, int cell);
+
+/* The blocks that a RAM from `cell` may shift, each OFF_BOARD if nothing would move. */
+typedef struct rams {
+    int near_stop;          /* where a block on the neighbouring cell would stop */
+    int far_block, far_stop; /* the first block beyond that cell, and where it would stop */
+} rams;
+
+rams terrain_rams(const terrain *board, int cell, int direction);
 
 void terrain_exits(const terrain *board, int cell, exits *result);
 

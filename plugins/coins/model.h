@@ -1,0 +1,53 @@
+/* The frozen model: the expected queries from every stance, in a game where the piece edits its
+ * neighbours as it likes, but the board springs back to how it is now whenever the piece moves. */
+#ifndef COINS_MODEL_H
+#define COINS_MODEL_H
+
+#include "relax.h"
+
+/* Hands out the parts of a notebook. With no `base` it only adds up their sizes. */
+typedef struct shelf {
+    char *base;
+    size_t used;
+} shelf;
+
+static inline void *shelf_take(shelf *from, size_t count, size_t size)
+{
+    enum { ALIGNMENT = 64 };
+    void *part = from->base ? from->base + from->used : NULL;
+    from->used += (count * size + ALIGNMENT - 1) / ALIGNMENT * ALIGNMENT;
+    return part;
+}
+
+/* Some cells, in the order in which they are swept. The finish is never among them. */
+typedef struct region {
+    uint16_t *cells;
+    int count;
+} region;
+
+typedef struct model {
+    terrain board;
+    float *values; /* by stance */
+    exits *ways;   /* by cell, as last linked */
+    float *luck;   /* by cell */
+    region all;    /* outward from the finish */
+} model;
+
+void model_lay_out(model *frozen, const pz_level *level, shelf *memory);
+
+/* Sets up the model of a game's first board, and brings its values close to their limit. */
+void model_start(model *frozen, const position *now, int effort, pz_host *host);
+
+/* Takes on the blocks of a later board, and keeps the values as a first guess. */
+void model_follow(model *frozen, const position *now);
+
+/* Renews the exits of some cells, after the terrain has changed. */
+void model_link(model *frozen, region where);
+
+void model_sweep(model *frozen, region where, int times, pz_host *host);
+
+/* Fills `near`, which has room for `most`, with the cells that the piece is likely to visit soon
+ * after `cell`, the best first. */
+void model_find_near(const model *frozen, int cell, int most, region *near);
+
+#endif

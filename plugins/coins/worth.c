@@ -1,0 +1,165 @@
+#include "worth.h"
+
+enum { NEAR_CELLS = 40, WARMING_SWEEPS = 10, NEAR_SWEEPS = 12, FEWEST_SWEEPS = 4 };
+
+/* A key trial covers all of a board of contest size. */
+enum { WIDE_CELLS = CONTEST_MAX_SIDE * CONTEST_MAX_SIDE };
+
+/* Ratios are multiplied, so no single one may promise too much. */
+#define LEAST_RATIO 0.2F
+
+/* Trials in one region, which all start from the same values and run equally long. */
+typedef struct bench {
+    worth *changes;
+    model *frozen;
+    pz_host *host;
+    region where;
+    int sweeps;
+    bool open;
+} bench;
+
+static int at_most(int value, int limit)
+{
+    return value < limit ? value : limit;
+}
+
+void worth_lay_out(worth *changes, const pz_level *level, shelf *memory)
+{
+    for (int trial = 0; trial < TRIALS; trial++)
+        changes->ratios[trial] = shelf_take(memory, level->cells, sizeof(float));
+    changes->trial_of = shelf_take(memory, level->cells, sizeof *changes->trial_of);
+    changes->near.cells = shelf_take(memory, NEAR_CELLS, sizeof *changes->near.cells);
+    size_t stances = stance_at(at_most(level->cells, WIDE_CELLS), 0);
+    changes->before = shelf_take(memory, stances, sizeof(float));
+    changes->baseline = shelf_take(memory, stances, sizeof(float));
+}
+
+static void save(const bench *lab, float *copy)
+{
+    for (int i = 0; i < lab->where.count; i++)
+        memcpy(copy + stance_at(i, 0), lab->frozen->values + stance_at(lab->where.cells[i], 0),
+               PATTERNS * sizeof *copy);
+}
+
+static void restore(const bench *lab, const float *copy)
+{
+    model_link(lab->frozen, lab->where);
+    for (int i = 0; i < lab->where.count; i++)
+        memcpy(lab->frozen->values + stance_at(lab->where.cells[i], 0), copy + stance_at(i, 0),
+               PATTERNS * sizeof *copy);
+}
+
+/* The values drift even on an unchanged board, so trials are held against a run without a change.
+ */
+static void open_bench(bench *lab)
+{
+    save(lab, lab->changes->before);
+    model_sweep(lab->frozen, lab->where, lab->sweeps, lab->host);
+    save(lab, lab->changes->baseline);
+    lab->open = true;
+}
+
+static void close_bench(const bench *lab)
+{
+    if (lab->open)
+        restore(lab, lab->changes->baseline);
+}
+
+static void flip_both(terrain *board, int cell, int other)
+{
+    terrain_flip(board, cell);
+    if (other != OFF_BOARD)
+        terrain_flip(board, other);
+}
+
+static void run_trial(bench *lab, int trial, int cell, int other)
+{
+    terrain *board = &lab->frozen->board;
+    if (!lab->open)
+        open_bench(lab);
+    flip_both(board, cell, other);
+    restore(lab, lab->changes->before);
+    model_sweep(lab->frozen, lab->where, lab->sweeps, lab->host);
+
+    float *ratios = lab->changes->ratios[trial];
+    for (int each = 0; each < board->level->cells; each++)
+        ratios[each] = 1;
+    for (int i = 0; i < lab->where.count; i++) {
+        int each = lab->where.cells[i];
+        float ratio = lab->frozen->values[terrain_stance(board, each)] /
+                      lab->changes->baseline[stance_at(i, board->cells[each].pattern)];
+        ratios[each] = ratio > LEAST_RATIO ? ratio : LEAST_RATIO;
+    }
+    flip_both(board, cell, other);
+    lab->changes->trial_of[cell] = (uint8_t)(trial + 1);
+}
+
+/* The number of a key cell, which is that of its trial, or -1. */
+static int key_of(const pz_level *level, int cell)
+{
+    for (int direction = 0; cell != OFF_BOARD && direction < DIRECTIONS; direction++)
+        if (level->next[level->finish][direction] == cell)
+            return direction;
+    return cell == level->finish ? DIRECTIONS : -1;
+}
+
+static void forget_stale_trials(worth *changes, const terrain *board)
+{
+    const terrain_cell *finish = &board->cells[board->level->finish];
+    unsigned key_blocks = finish->pattern | (unsigned)finish->blocked << DIRECTIONS;
+    for (int cell = 0; cell < board->level->cells; cell++)
+        if (changes->trial_of[cell] > KEY_CELLS || key_blocks != changes->key_blocks)
+            changes->trial_of[cell] = 0;
+    changes->key_blocks = key_blocks;
+    changes->trials = KEY_CELLS;
+}
+
+static void try_if_key(bench *wide, int cell)
+{
+    int key = key_of(wide->frozen->board.level, cell);
+    if (key >= 0 && !wide->changes->trial_of[cell])
+        run_trial(wide, key, cell, OFF_BOARD);
+}
+
+/* A change that touches a key cell goes by that cell's trial alone. */
+static void try_if_plain(bench *near, int cell, int other)
+{
+    const pz_level *level = near->frozen->board.level;
+    if (cell != OFF_BOARD && key_of(level, cell) < 0 && key_of(level, other) < 0)
+        run_trial(near, near->changes->trials++, cell, other);
+}
+
+static int sweeps_for(int most, int effort)
+{
+    return FEWEST_SWEEPS + (most - FEWEST_SWEEPS) * effort / PZ_FULL_EFFORT;
+}
+
+void worth_assess(worth *changes, model *frozen, int cell, int effort, pz_host *host)
+{
+    const pz_level *level = frozen->board.level;
+    forget_stale_trials(changes, &frozen->board);
+
+    region inner = { frozen->all.cells, at_most(frozen->all.count, WIDE_CELLS) };
+    int side = at_most(level->side, CONTEST_MAX_SIDE);
+    bench wide = { changes, frozen, host, inner,
+                   sweeps_for(side > NEAR_SWEEPS ? side : NEAR_SWEEPS, effort) };
+    for (int direction = 0; direction < DIRECTIONS; direction++) {
+        rams shifts = terrain_rams(&frozen->board, cell, direction);
+        try_if_key(&wide, level->next[cell][direction]);
+        try_if_key(&wide, shifts.near_stop);
+        try_if_key(&wide, shifts.far_block);
+        try_if_key(&wide, shifts.far_stop);
+    }
+    close_bench(&wide);
+
+    model_find_near(frozen, cell, NEAR_CELLS, &changes->near);
+    model_sweep(frozen, changes->near, sweeps_for(WARMING_SWEEPS, effort), host);
+    bench near = { changes, frozen, host, changes->near, sweeps_for(NEAR_SWEEPS, effort) };
+    for (int direction = 0; direction < DIRECTIONS; direction++) {
+        rams shifts = terrain_rams(&frozen->board, cell, direction);
+        try_if_plain(&near, level->next[cell][direction], OFF_BOARD);
+        try_if_plain(&near, shifts.near_stop, OFF_BOARD);
+        try_if_plain(&near, shifts.far_block, shifts.far_stop);
+    }
+    close_bench(&near);
+}
