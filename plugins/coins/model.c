@@ -6,7 +6,7 @@
  * the model lets each query end the game by luck, the sooner the nearer its cell is to the finish.
  * That draws the piece to where it can build, and makes each block worth placing that lets it stop
  * nearer still. The odds are long, so that any real way to the finish is preferred. */
-enum { BUILDING_REACH = 2, QUERIES_IN_REACH = 400, QUERIES_FOR_EACH_CELL_MORE = 50 };
+enum { BUILDING_REACH = 2, QUERIES_IN_REACH = 400, QUERIES_FOR_EACH_CELL_MORE = 150 };
 
 enum { FIRST_GUESS = 20, FIRST_GUESS_FOR_EACH_CELL = 5 };
 
@@ -14,6 +14,14 @@ enum { SETTLING_ROUNDS = 6, SWEEPS_IN_ROUND = 10 };
 
 /* What a sweep adds to values that are still far too low. */
 #define FULL_RISE 1.6
+
+int key_of(const pz_level *level, int cell)
+{
+    for (int direction = 0; cell != OFF_BOARD && direction < DIRECTIONS; direction++)
+        if (level->next[level->finish][direction] == cell)
+            return direction;
+    return cell == level->finish ? DIRECTIONS : -1;
+}
 
 void model_lay_out(model *frozen, const pz_level *level, shelf *memory)
 {
@@ -33,9 +41,7 @@ void model_link(model *frozen, region where)
 
 void model_follow(model *frozen, const position *now)
 {
-    for (int cell = 0; cell < frozen->board.level->cells; cell++)
-        if (pz_bit_test(now->blocks, cell) != frozen->board.cells[cell].blocked)
-            terrain_flip(&frozen->board, cell);
+    terrain_follow(&frozen->board, now);
     model_link(frozen, frozen->all);
 }
 

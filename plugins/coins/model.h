@@ -14,10 +14,29 @@ typedef struct shelf {
 static inline void *shelf_take(shelf *from, size_t count, size_t size)
 {
     enum { ALIGNMENT = 64 };
-    void *part = from->base ? from->base + from->used : NULL;
-    from->used += (count * size + ALIGNMENT - 1) / ALIGNMENT * ALIGNMENT;
-    return part;
+    size_t start = (from->used + ALIGNMENT - 1) / ALIGNMENT * ALIGNMENT;
+    from->used = start + count * size;
+    return from->base ? from->base + start : NULL;
 }
+
+enum { STRAIGHT, DIAGONAL, HALVES };
+
+static inline float lesser(float a, float b)
+{
+    return a < b ? a : b;
+}
+
+/* The mean over the sides of the better die, from the sums over each half of the directions. */
+static inline float better_die(const float sums[HALVES])
+{
+    return (sums[STRAIGHT] + lesser(sums[STRAIGHT], sums[DIAGONAL])) / DIRECTIONS;
+}
+
+/* The key cells are the finish and its neighbours, whose blocks matter from all over the board. */
+enum { KEY_CELLS = DIRECTIONS + 1 };
+
+/* The number of a key cell, or -1. */
+int key_of(const pz_level *level, int cell);
 
 /* Some cells, in the order in which they are swept. The finish is never among them. */
 typedef struct region {

@@ -8,8 +8,6 @@ typedef struct departures {
     float count, sum;
 } departures;
 
-enum { STRAIGHT, DIAGONAL, HALVES };
-
 typedef struct prospects {
     departures slide[HALVES], ram[HALVES];
 } prospects;
@@ -73,17 +71,6 @@ static void survey(stay *here, int direction, unsigned edited)
         survey(here, direction + 1, edited | 1U << direction);
         terrain_flip(board, beside);
     }
-}
-
-static float lesser(float a, float b)
-{
-    return a < b ? a : b;
-}
-
-/* The mean over the sides of the better die. */
-static float better_die(const float sums[HALVES])
-{
-    return (sums[STRAIGHT] + lesser(sums[STRAIGHT], sums[DIAGONAL])) / DIRECTIONS;
 }
 
 /* How far a pattern's value is from what the best query makes of it. */

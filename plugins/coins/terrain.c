@@ -41,6 +41,13 @@ void terrain_flip(terrain *board, int cell)
     }
 }
 
+void terrain_follow(terrain *board, const position *now)
+{
+    for (int cell = 0; cell < board->level->cells; cell++)
+        if (pz_bit_test(now->blocks, cell) != board->cells[cell].blocked)
+            terrain_flip(board, cell);
+}
+
 rams terrain_rams(const terrain *board, int cell, int direction)
 {
     rams result = { OFF_BOARD, OFF_BOARD, OFF_BOARD };

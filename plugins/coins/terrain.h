@@ -64,6 +64,9 @@ void terrain_clear(terrain *board);
 /* Puts a block on a free cell, or takes it off. */
 void terrain_flip(terrain *board, int cell);
 
+/* Takes on the blocks of a position. */
+void terrain_follow(terrain *board, const position *now);
+
 /* The blocks that a RAM from `cell` may shift, each OFF_BOARD if nothing would move. */
 typedef struct rams {
     int near_stop;          /* where a block on the neighbouring cell would stop */

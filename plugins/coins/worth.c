@@ -15,6 +15,7 @@ typedef struct bench {
     pz_host *host;
     region where;
     int sweeps;
+    float emphasis; /* on what a trial finds */
     bool open;
 } bench;
 
@@ -88,19 +89,11 @@ static void run_trial(bench *lab, int trial, int cell, int other)
         int each = lab->where.cells[i];
         float ratio = lab->frozen->values[terrain_stance(board, each)] /
                       lab->changes->baseline[stance_at(i, board->cells[each].pattern)];
+        ratio = 1 + (ratio - 1) * lab->emphasis;
         ratios[each] = ratio > LEAST_RATIO ? ratio : LEAST_RATIO;
     }
     flip_both(board, cell, other);
     lab->changes->trial_of[cell] = (uint8_t)(trial + 1);
-}
-
-/* The number of a key cell, which is that of its trial, or -1. */
-static int key_of(const pz_level *level, int cell)
-{
-    for (int direction = 0; cell != OFF_BOARD && direction < DIRECTIONS; direction++)
-        if (level->next[level->finish][direction] == cell)
-            return direction;
-    return cell == level->finish ? DIRECTIONS : -1;
 }
 
 static void forget_stale_trials(worth *changes, const terrain *board)
@@ -134,15 +127,28 @@ static int sweeps_for(int most, int effort)
     return FEWEST_SWEEPS + (most - FEWEST_SWEEPS) * effort / PZ_FULL_EFFORT;
 }
 
+/* Where slides are long, the piece is slow to come back to a block, and a short trial sees only a
+ * part of what it is worth. */
+static float emphasis_for(const terrain *board)
+{
+    enum { SHORT_SLIDE = 4, MOST_EMPHASIS = 4 };
+    int steps = 0;
+    for (int cell = 0; cell < board->level->cells; cell++)
+        steps += board->cells[cell].stop[PZ_RIGHT] - cell;
+    float emphasis = (float)steps / (float)(board->level->cells * SHORT_SLIDE);
+    return emphasis < 1 ? 1 : emphasis < MOST_EMPHASIS ? emphasis : MOST_EMPHASIS;
+}
+
 void worth_assess(worth *changes, model *frozen, int cell, int effort, pz_host *host)
 {
     const pz_level *level = frozen->board.level;
     forget_stale_trials(changes, &frozen->board);
 
+    float emphasis = emphasis_for(&frozen->board);
     region inner = { frozen->all.cells, at_most(frozen->all.count, WIDE_CELLS) };
     int side = at_most(level->side, CONTEST_MAX_SIDE);
     bench wide = { changes, frozen, host, inner,
-                   sweeps_for(side > NEAR_SWEEPS ? side : NEAR_SWEEPS, effort) };
+                   sweeps_for(side > NEAR_SWEEPS ? side : NEAR_SWEEPS, effort), emphasis };
     for (int direction = 0; direction < DIRECTIONS; direction++) {
         rams shifts = terrain_rams(&frozen->board, cell, direction);
         try_if_key(&wide, level->next[cell][direction]);
@@ -154,7 +160,8 @@ void worth_assess(worth *changes, model *frozen, int cell, int effort, pz_host *
 
     model_find_near(frozen, cell, NEAR_CELLS, &changes->near);
     model_sweep(frozen, changes->near, sweeps_for(WARMING_SWEEPS, effort), host);
-    bench near = { changes, frozen, host, changes->near, sweeps_for(NEAR_SWEEPS, effort) };
+    bench near = { changes, frozen, host, changes->near, sweeps_for(NEAR_SWEEPS, effort),
+                   emphasis };
     for (int direction = 0; direction < DIRECTIONS; direction++) {
         rams shifts = terrain_rams(&frozen->board, cell, direction);
         try_if_plain(&near, level->next[cell][direction], OFF_BOARD);

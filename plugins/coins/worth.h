@@ -6,13 +6,9 @@
 
 #include "model.h"
 
-enum {
-    /* The finish and its neighbours. Their blocks matter from all over the board, so their trials
-     * are wide and long, and are kept until one of them changes. */
-    KEY_CELLS = DIRECTIONS + 1,
-    /* For each direction: the neighbour, and a RAM with and without a block on it. */
-    TRIALS = KEY_CELLS + 3 * DIRECTIONS
-};
+/* First one for each key cell: those are wide and long, and are kept until a key cell changes. Then,
+ * for each direction, the neighbour, and a RAM with and without a block on it. */
+enum { TRIALS = KEY_CELLS + 3 * DIRECTIONS };
 
 typedef struct worth {
     float *ratios[TRIALS]; /* each by cell */

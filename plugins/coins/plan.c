@@ -1,0 +1,71 @@
+#include "plan.h"
+
+#include "stay.h"
+
+struct plan {
+    model frozen;
+    worth changes;
+    float stay[PATTERNS];
+    stance root;      /* where the piece stood when the plan was made */
+    uint64_t *blocks; /* and the board at that time; NULL before the first plan */
+    int saved_effort; /* toward the next sweep of the whole board */
+};
+
+static void lay_out(plan *notes, const pz_level *level, shelf *memory)
+{
+    notes->blocks = shelf_take(memory, pz_words_for(level->cells), sizeof *notes->blocks);
+    model_lay_out(&notes->frozen, level, memory);
+    worth_lay_out(&notes->changes, level, memory);
+}
+
+size_t plan_size(const pz_level *level)
+{
+    plan unused;
+    shelf memory = { .used = sizeof unused };
+    lay_out(&unused, level, &memory);
+    return memory.used;
+}
+
+/* Whether the piece is still on the plan's cell, and has changed nothing but its neighbours. */
+static bool is_staying(const plan *notes, const pz_level *level, const position *now, stance where)
+{
+    if (now->piece != cell_of(notes->root))
+        return false;
+    int changed = 0;
+    for (size_t word = 0; word < pz_words_for(level->cells); word++)
+        for (uint64_t rest = now->blocks[word] ^ notes->blocks[word]; rest; rest &= rest - 1)
+            changed++;
+    return changed == __builtin_popcount(where ^ notes->root);
+}
+
+void plan_study(plan *notes, const pz_level *level, const position *now, int effort, pz_host *host)
+{
+    stance where = stance_of(level, now);
+    if (!notes->blocks) {
+        lay_out(notes, level, &(shelf){ (char *)notes, sizeof *notes });
+        model_start(&notes->frozen, now, effort, host);
+    } else if (is_staying(notes, level, now, where)) {
+        return;
+    } else {
+        model_follow(&notes->frozen, now);
+        notes->saved_effort += effort;
+        model_sweep(&notes->frozen, notes->frozen.all, notes->saved_effort / PZ_FULL_EFFORT, host);
+        notes->saved_effort %= PZ_FULL_EFFORT;
+    }
+    worth_assess(&notes->changes, &notes->frozen, now->piece, effort, host);
+    stay_solve(notes->stay, &notes->frozen, &notes->changes, now->piece);
+    notes->root = where;
+    memcpy(notes->blocks, now->blocks, pz_words_for(level->cells) * sizeof *now->blocks);
+}
+
+float plan_value(const plan *notes, const pz_level *level, const position *now)
+{
+    stance where = stance_of(level, now);
+    if (is_staying(notes, level, now, where))
+        return notes->stay[where % PATTERNS];
+    float value = notes->frozen.values[where];
+    for (size_t word = 0; word < pz_words_for(level->cells); word++)
+        for (uint64_t rest = now->blocks[word] ^ notes->blocks[word]; rest; rest &= rest - 1)
+            value *= worth_ratio(&notes->changes, (int)word * 64 + __builtin_ctzll(rest), now->piece);
+    return value;
+}
