@@ -24,6 +24,7 @@ void coins_study(const pz_level *level, const void *state, void *notebook, int e
 /* No position is won in less than a query, though either method may overshoot. */
 double coins_estimate(const pz_level *level, const void *state, const void *notebook)
 {
-    float value = is_small(level) ? practice_value(notebook, state) : plan_value(notebook, level, state);
+    float value =
+        is_small(level) ? practice_value(notebook, state) : plan_value(notebook, level, state);
     return value > 1 ? value : 1;
 }

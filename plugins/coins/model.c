@@ -8,6 +8,10 @@
  * nearer still. The odds are long, so that any real way to the finish is preferred. */
 enum { BUILDING_REACH = 2, QUERIES_IN_REACH = 400, QUERIES_FOR_EACH_CELL_MORE = 150 };
 
+/* On an open board, a visit within reach of the finish saves up to this share of the queries left,
+ * by the blocks that it leaves there. */
+#define BUILDING_GAIN 0.3F
+
 enum { FIRST_GUESS = 20, FIRST_GUESS_FOR_EACH_CELL = 5 };
 
 enum { SETTLING_ROUNDS = 6, SWEEPS_IN_ROUND = 10 };
@@ -29,7 +33,7 @@ void model_lay_out(model *frozen, const pz_level *level, shelf *memory)
     frozen->board.cells = shelf_take(memory, level->cells, sizeof *frozen->board.cells);
     frozen->values = shelf_take(memory, stance_at(level->cells, 0), sizeof *frozen->values);
     frozen->ways = shelf_take(memory, level->cells, sizeof *frozen->ways);
-    frozen->luck = shelf_take(memory, level->cells, sizeof *frozen->luck);
+    frozen->odds = shelf_take(memory, level->cells, sizeof *frozen->odds);
     frozen->all.cells = shelf_take(memory, level->cells, sizeof *frozen->all.cells);
 }
 
@@ -52,7 +56,7 @@ void model_sweep(model *frozen, region where, int times, pz_host *host)
         pz_poll(host);
         for (int i = 0; i < where.count; i++) {
             int cell = where.cells[i];
-            relax(frozen->values, cell, &frozen->ways[cell], frozen->luck[cell]);
+            relax(frozen->values, cell, &frozen->ways[cell], frozen->odds[cell]);
         }
     }
 }
@@ -61,7 +65,10 @@ static void add_cell(model *frozen, int cell, int distance)
 {
     int beyond_reach = distance > BUILDING_REACH ? distance - BUILDING_REACH : 0;
     frozen->all.cells[frozen->all.count++] = (uint16_t)cell;
-    frozen->luck[cell] = 1 / (float)(QUERIES_IN_REACH + QUERIES_FOR_EACH_CELL_MORE * beyond_reach);
+    frozen->odds[cell] = (luck){
+        .per_query = 1 / (float)(QUERIES_IN_REACH + QUERIES_FOR_EACH_CELL_MORE * beyond_reach),
+        .on_leaving = beyond_reach ? 0 : BUILDING_GAIN * (1 - 1 / frozen->openness),
+    };
     for (unsigned pattern = 0; pattern < PATTERNS; pattern++)
         frozen->values[stance_at(cell, pattern)] =
             (float)(FIRST_GUESS + FIRST_GUESS_FOR_EACH_CELL * distance);
@@ -74,7 +81,8 @@ static void add_ring(model *frozen, int distance)
     for (int down = -distance; down <= distance; down++) {
         int stride = abs(down) == distance ? 1 : 2 * distance;
         for (int across = -distance; across <= distance; across += stride) {
-            int row = level->finish / level->side + down, col = level->finish % level->side + across;
+            int row = level->finish / level->side + down,
+                col = level->finish % level->side + across;
             if (row >= 0 && row < level->side && col >= 0 && col < level->side)
                 add_cell(frozen, row * level->side + col, distance);
         }
@@ -107,12 +115,24 @@ static void settle(model *frozen, pz_host *host)
         frozen->values[where] *= scale;
 }
 
+static float openness_of(const terrain *board)
+{
+    enum { SHORT_SLIDE = 4, MOST_OPENNESS = 4 };
+    int steps = 0;
+    for (int cell = 0; cell < board->level->cells; cell++)
+        steps += board->cells[cell].stop[PZ_RIGHT] - cell;
+    float openness = (float)steps / (float)(board->level->cells * SHORT_SLIDE);
+    return openness < 1 ? 1 : openness < MOST_OPENNESS ? openness : MOST_OPENNESS;
+}
+
 void model_start(model *frozen, const position *now, int effort, pz_host *host)
 {
     terrain_clear(&frozen->board);
+    terrain_follow(&frozen->board, now);
+    frozen->openness = openness_of(&frozen->board);
     for (int distance = 1; distance < frozen->board.level->side; distance++)
         add_ring(frozen, distance);
-    model_follow(frozen, now);
+    model_link(frozen, frozen->all);
     for (int round = 0; round < SETTLING_ROUNDS * effort / PZ_FULL_EFFORT; round++)
         settle(frozen, host);
     model_sweep(frozen, frozen->all, SWEEPS_IN_ROUND, host);
@@ -182,7 +202,8 @@ static void sort_by_value(const model *frozen, region *near)
     for (int sorted = 1; sorted < near->count; sorted++) {
         uint16_t cell = near->cells[sorted];
         int place = sorted;
-        for (; place > 0 && value_of(frozen, near->cells[place - 1]) > value_of(frozen, cell); place--)
+        for (; place > 0 && value_of(frozen, near->cells[place - 1]) > value_of(frozen, cell);
+             place--)
             near->cells[place] = near->cells[place - 1];
         near->cells[place] = cell;
     }

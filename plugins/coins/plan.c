@@ -52,6 +52,7 @@ void plan_study(plan *notes, const pz_level *level, const position *now, int eff
         model_sweep(&notes->frozen, notes->frozen.all, notes->saved_effort / PZ_FULL_EFFORT, host);
         notes->saved_effort %= PZ_FULL_EFFORT;
     }
+    model_visit(&notes->frozen, now->piece);
     worth_assess(&notes->changes, &notes->frozen, now->piece, effort, host);
     stay_solve(notes->stay, &notes->frozen, &notes->changes, now->piece);
     notes->root = where;
@@ -66,6 +67,7 @@ float plan_value(const plan *notes, const pz_level *level, const position *now)
     float value = notes->frozen.values[where];
     for (size_t word = 0; word < pz_words_for(level->cells); word++)
         for (uint64_t rest = now->blocks[word] ^ notes->blocks[word]; rest; rest &= rest - 1)
-            value *= worth_ratio(&notes->changes, (int)word * 64 + __builtin_ctzll(rest), now->piece);
+            value *=
+                worth_ratio(&notes->changes, (int)word * 64 + __builtin_ctzll(rest), now->piece);
     return value;
 }

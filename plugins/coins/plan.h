@@ -1,5 +1,5 @@
-/* Planning, for a large board. Each time the piece comes to a new cell, the frozen model follows the
- * board (model.h), the changes within reach are priced (worth.h), and the stay on that cell is
+/* Planning, for a large board. Each time the piece comes to a new cell, the frozen model follows
+ * the board (model.h), the changes within reach are priced (worth.h), and the stay on that cell is
  * solved (stay.h). That plan holds until the piece leaves: one made anew after each edit would
  * price the edits a little differently each time, and the player would dither. */
 #ifndef COINS_PLAN_H

@@ -1,7 +1,7 @@
 /* Practice, for a small board. The player plays thousands of games from the present position in its
- * head, by the real rules, and corrects a value function by each query's expected outcome (temporal-
- * difference search; Silver, Sutton and Mueller, 2012). The function is a sum of weights, one for
- * each feature of a position, and starts as the frozen model. */
+ * head, by the real rules, and corrects a value function by each query's expected outcome
+ * (temporal- difference search; Silver, Sutton and Mueller, 2012). The function is a sum of
+ * weights, one for each feature of a position, and starts as the frozen model. */
 #ifndef COINS_PRACTICE_H
 #define COINS_PRACTICE_H
 

@@ -69,7 +69,7 @@ void terrain_follow(terrain *board, const position *now);
 
 /* The blocks that a RAM from `cell` may shift, each OFF_BOARD if nothing would move. */
 typedef struct rams {
-    int near_stop;          /* where a block on the neighbouring cell would stop */
+    int near_stop;           /* where a block on the neighbouring cell would stop */
     int far_block, far_stop; /* the first block beyond that cell, and where it would stop */
 } rams;
 

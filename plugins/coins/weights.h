@@ -1,5 +1,6 @@
 /* The value function that practice learns: a sum of one weight for each feature of a position. The
- * broad features learn from every position at once, and the narrow ones make up for their errors. */
+ * broad features learn from every position at once, and the narrow ones make up for their errors.
+ */
 #ifndef COINS_WEIGHTS_H
 #define COINS_WEIGHTS_H
 

@@ -15,7 +15,6 @@ typedef struct bench {
     pz_host *host;
     region where;
     int sweeps;
-    float emphasis; /* on what a trial finds */
     bool open;
 } bench;
 
@@ -89,7 +88,8 @@ static void run_trial(bench *lab, int trial, int cell, int other)
         int each = lab->where.cells[i];
         float ratio = lab->frozen->values[terrain_stance(board, each)] /
                       lab->changes->baseline[stance_at(i, board->cells[each].pattern)];
-        ratio = 1 + (ratio - 1) * lab->emphasis;
+        /* Where slides are long the piece is slow to come back, and a trial sees only a part. */
+        ratio = 1 + (ratio - 1) * lab->frozen->openness;
         ratios[each] = ratio > LEAST_RATIO ? ratio : LEAST_RATIO;
     }
     flip_both(board, cell, other);
@@ -127,28 +127,15 @@ static int sweeps_for(int most, int effort)
     return FEWEST_SWEEPS + (most - FEWEST_SWEEPS) * effort / PZ_FULL_EFFORT;
 }
 
-/* Where slides are long, the piece is slow to come back to a block, and a short trial sees only a
- * part of what it is worth. */
-static float emphasis_for(const terrain *board)
-{
-    enum { SHORT_SLIDE = 4, MOST_EMPHASIS = 4 };
-    int steps = 0;
-    for (int cell = 0; cell < board->level->cells; cell++)
-        steps += board->cells[cell].stop[PZ_RIGHT] - cell;
-    float emphasis = (float)steps / (float)(board->level->cells * SHORT_SLIDE);
-    return emphasis < 1 ? 1 : emphasis < MOST_EMPHASIS ? emphasis : MOST_EMPHASIS;
-}
-
 void worth_assess(worth *changes, model *frozen, int cell, int effort, pz_host *host)
 {
     const pz_level *level = frozen->board.level;
     forget_stale_trials(changes, &frozen->board);
 
-    float emphasis = emphasis_for(&frozen->board);
     region inner = { frozen->all.cells, at_most(frozen->all.count, WIDE_CELLS) };
     int side = at_most(level->side, CONTEST_MAX_SIDE);
     bench wide = { changes, frozen, host, inner,
-                   sweeps_for(side > NEAR_SWEEPS ? side : NEAR_SWEEPS, effort), emphasis };
+                   sweeps_for(side > NEAR_SWEEPS ? side : NEAR_SWEEPS, effort) };
     for (int direction = 0; direction < DIRECTIONS; direction++) {
         rams shifts = terrain_rams(&frozen->board, cell, direction);
         try_if_key(&wide, level->next[cell][direction]);
@@ -160,8 +147,7 @@ void worth_assess(worth *changes, model *frozen, int cell, int effort, pz_host *
 
     model_find_near(frozen, cell, NEAR_CELLS, &changes->near);
     model_sweep(frozen, changes->near, sweeps_for(WARMING_SWEEPS, effort), host);
-    bench near = { changes, frozen, host, changes->near, sweeps_for(NEAR_SWEEPS, effort),
-                   emphasis };
+    bench near = { changes, frozen, host, changes->near, sweeps_for(NEAR_SWEEPS, effort) };
     for (int direction = 0; direction < DIRECTIONS; direction++) {
         rams shifts = terrain_rams(&frozen->board, cell, direction);
         try_if_plain(&near, level->next[cell][direction], OFF_BOARD);

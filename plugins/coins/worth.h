@@ -6,8 +6,8 @@
 
 #include "model.h"
 
-/* First one for each key cell: those are wide and long, and are kept until a key cell changes. Then,
- * for each direction, the neighbour, and a RAM with and without a block on it. */
+/* First one for each key cell: those are wide and long, and are kept until a key cell changes.
+ * Then, for each direction, the neighbour, and a RAM with and without a block on it. */
 enum { TRIALS = KEY_CELLS + 3 * DIRECTIONS };
 
 typedef struct worth {

@@ -33,7 +33,9 @@ class Exact(unittest.TestCase):
 class Playing(unittest.TestCase):
     def test_weighted_dice_give_the_closed_form_on_average(self):
         for strategy in ("exact", "expectimax"):
-            result = play(50, f"--strategy={strategy}", "--set=chance.games=4000", "--set=chance.depth=2")
+            result = play(
+                50, f"--strategy={strategy}", "--set=chance.games=4000", "--set=chance.depth=2"
+            )
             self.assertLess(abs(result["mean"] - value(50)), 4 * result["standard_error"], strategy)
 
     def test_random_is_the_worse_player(self):

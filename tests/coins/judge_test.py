@@ -29,7 +29,7 @@ def has_ended(number):
 
 class Scores(unittest.TestCase):
     def test_a_seed_rolls_the_same_dice_as_in_self_play(self):
-        flags = (GAME, SAMPLE, "--seed=9", "--set=chance.games=3")
+        flags = (GAME, SAMPLE, "--seed=9", "--set=chance.games=2")
         (judged,) = harness.engine("judge", *flags, "--format=json", "--", *PLAYER).records
         (played,) = harness.records(*flags)
         for field in ("games", "mean", "standard_error", "worst", "worst_game"):

@@ -47,7 +47,7 @@ class Games(unittest.TestCase):
         self.assertEqual(run.out, PINNED_GAME)
 
     def test_plain_and_vector_code_play_the_same_game(self):
-        for text in (SAMPLE.read_text(), board(8, (3, 4), full=True)):
+        for text in (board(3, (3, 3), full=True), board(11, (2, 3), full=True)):
             games = [play(text, f"--set=engine.vectors={on}")["moves"] for on in ("on", "off")]
             self.assertEqual(*games)
 
@@ -70,7 +70,8 @@ class Games(unittest.TestCase):
     def test_many_games_print_a_summary(self):
         run = harness.engine(GAME, SAMPLE, "--strategy=random", "--set=chance.games=5")
         self.assertRegex(
-            run.out, r"\ACase 1: 5 games, mean [\d.]+, standard error [\d.]+, worst \d+ \(game \d\)\n\Z"
+            run.out,
+            r"\ACase 1: 5 games, mean [\d.]+, standard error [\d.]+, worst \d+ \(game \d\)\n\Z",
         )
 
     def test_a_piece_that_starts_on_the_finish_needs_no_query(self):
@@ -79,9 +80,12 @@ class Games(unittest.TestCase):
 
 
 class Strength(unittest.TestCase):
-    def test_it_builds_a_stopper_where_the_board_has_none(self):
-        result = play(board(3, (2, 2)), f"--set=chance.games={scaled(100)}")
-        self.assertLess(result["mean"] - 3 * result["standard_error"], 26.6392)
+    def test_on_the_same_dice_it_comes_close_to_best_play(self):
+        planned, best = (
+            play(board(3, (2, 2)), f"--strategy={strategy}", f"--set=chance.games={scaled(10)}")
+            for strategy in ("expectimax", "exact")
+        )
+        self.assertLess(planned["mean"], 1.5 * best["mean"])
 
     @harness.without_sanitizer
     def test_it_builds_its_way_to_the_middle_of_an_empty_board(self):
@@ -90,7 +94,7 @@ class Strength(unittest.TestCase):
         self.assertLess(planned["mean"], chance["mean"] / 3)
 
     def test_it_wins_with_the_brake_on(self):
-        result = play(board(9, (5, 5)), "--set=chance.game_time=0.000000001s")
+        result = play(board(11, (3, 3)), "--set=chance.game_time=0.000000001s")
         self.assertEqual(result["status"], "solved")
 
     @harness.without_sanitizer

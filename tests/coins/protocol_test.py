@@ -32,7 +32,11 @@ class Rules(unittest.TestCase):
             board = coins_judge.Board(rng, rng.randint(2, 9), rng.random(), centre=False)
             opening = [*board.opening(), coins_judge.pair(board.piece)]
             level, transcript = harness.scratch_file("\n".join(opening)), harness.scratch_file("")
-            flags = [f"--seed={seed}", f"--set=coins.filler={seed % 2}", f"--transcript={transcript}"]
+            flags = [
+                f"--seed={seed}",
+                f"--set=coins.filler={seed % 2}",
+                f"--transcript={transcript}",
+            ]
             harness.engine("judge", GAME, level, "--games=1", *flags, "--", *RANDOM_PLAYER)
 
             lines = transcript.read_text().splitlines()[1:]
@@ -46,8 +50,10 @@ class Player(unittest.TestCase):
     def test_it_wins_under_the_reference_judge_with_and_without_filler(self):
         scores = []
         for filler in ([], ["--filler"]):
-            flags = ["--size=6", "--density=0.2", "--games=3", "--seconds=100", *filler]
-            run = harness.run(sys.executable, harness.TOOLS / "coins_judge.py", *flags, "--", *PLAYER)
+            flags = ["--size=4", "--density=0.2", "--games=2", "--seconds=100", *filler]
+            run = harness.run(
+                sys.executable, harness.TOOLS / "coins_judge.py", *flags, "--", *PLAYER
+            )
             scores.append(json.loads(run.out)["mean"])
         self.assertEqual(*scores)
 

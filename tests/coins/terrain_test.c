@@ -38,7 +38,8 @@ START_TEST(exits_follow_the_rules_as_blocks_come_and_go)
 {
     fixture test;
     fixture_open(&test, fixture_game("coins"),
-                 "7\n.......\n.......\n.......\n.......\n.......\n.......\n.......\n4 4\n1 1\n", NULL);
+                 "7\n.......\n.......\n.......\n.......\n.......\n.......\n.......\n4 4\n1 1\n",
+                 NULL);
     pz_space space = pz_space_core(test.puzzle);
     pz_walker walker;
     ck_assert(pz_walker_init(&walker, &space));
