@@ -8,10 +8,6 @@
  * nearer still. The odds are long, so that any real way to the finish is preferred. */
 enum { BUILDING_REACH = 2, QUERIES_IN_REACH = 400, QUERIES_FOR_EACH_CELL_MORE = 150 };
 
-/* On an open board, a visit within reach of the finish saves up to this share of the queries left,
- * by the blocks that it leaves there. */
-#define BUILDING_GAIN 0.3F
-
 enum { FIRST_GUESS = 20, FIRST_GUESS_FOR_EACH_CELL = 5 };
 
 enum { SETTLING_ROUNDS = 6, SWEEPS_IN_ROUND = 10 };
@@ -33,7 +29,7 @@ void model_lay_out(model *frozen, const pz_level *level, shelf *memory)
     frozen->board.cells = shelf_take(memory, level->cells, sizeof *frozen->board.cells);
     frozen->values = shelf_take(memory, stance_at(level->cells, 0), sizeof *frozen->values);
     frozen->ways = shelf_take(memory, level->cells, sizeof *frozen->ways);
-    frozen->odds = shelf_take(memory, level->cells, sizeof *frozen->odds);
+    frozen->luck = shelf_take(memory, level->cells, sizeof *frozen->luck);
     frozen->all.cells = shelf_take(memory, level->cells, sizeof *frozen->all.cells);
 }
 
@@ -56,7 +52,7 @@ void model_sweep(model *frozen, region where, int times, pz_host *host)
         pz_poll(host);
         for (int i = 0; i < where.count; i++) {
             int cell = where.cells[i];
-            relax(frozen->values, cell, &frozen->ways[cell], frozen->odds[cell]);
+            relax(frozen->values, cell, &frozen->ways[cell], frozen->luck[cell]);
         }
     }
 }
@@ -65,10 +61,7 @@ static void add_cell(model *frozen, int cell, int distance)
 {
     int beyond_reach = distance > BUILDING_REACH ? distance - BUILDING_REACH : 0;
     frozen->all.cells[frozen->all.count++] = (uint16_t)cell;
-    frozen->odds[cell] = (luck){
-        .per_query = 1 / (float)(QUERIES_IN_REACH + QUERIES_FOR_EACH_CELL_MORE * beyond_reach),
-        .on_leaving = beyond_reach ? 0 : BUILDING_GAIN * (1 - 1 / frozen->openness),
-    };
+    frozen->luck[cell] = 1 / (float)(QUERIES_IN_REACH + QUERIES_FOR_EACH_CELL_MORE * beyond_reach);
     for (unsigned pattern = 0; pattern < PATTERNS; pattern++)
         frozen->values[stance_at(cell, pattern)] =
             (float)(FIRST_GUESS + FIRST_GUESS_FOR_EACH_CELL * distance);
@@ -115,24 +108,12 @@ static void settle(model *frozen, pz_host *host)
         frozen->values[where] *= scale;
 }
 
-static float openness_of(const terrain *board)
-{
-    enum { SHORT_SLIDE = 4, MOST_OPENNESS = 4 };
-    int steps = 0;
-    for (int cell = 0; cell < board->level->cells; cell++)
-        steps += board->cells[cell].stop[PZ_RIGHT] - cell;
-    float openness = (float)steps / (float)(board->level->cells * SHORT_SLIDE);
-    return openness < 1 ? 1 : openness < MOST_OPENNESS ? openness : MOST_OPENNESS;
-}
-
 void model_start(model *frozen, const position *now, int effort, pz_host *host)
 {
     terrain_clear(&frozen->board);
-    terrain_follow(&frozen->board, now);
-    frozen->openness = openness_of(&frozen->board);
     for (int distance = 1; distance < frozen->board.level->side; distance++)
         add_ring(frozen, distance);
-    model_link(frozen, frozen->all);
+    model_follow(frozen, now);
     for (int round = 0; round < SETTLING_ROUNDS * effort / PZ_FULL_EFFORT; round++)
         settle(frozen, host);
     model_sweep(frozen, frozen->all, SWEEPS_IN_ROUND, host);

@@ -38,6 +38,13 @@ enum { KEY_CELLS = DIRECTIONS + 1 };
 /* The number of a key cell, or -1. */
 int key_of(const pz_level *level, int cell);
 
+/* Bit k is set if key cell k holds a block. */
+static inline unsigned key_blocks_of(const terrain *board)
+{
+    const terrain_cell *finish = &board->cells[board->level->finish];
+    return finish->pattern | (unsigned)finish->blocked << DIRECTIONS;
+}
+
 /* Some cells, in the order in which they are swept. The finish is never among them. */
 typedef struct region {
     uint16_t *cells;
@@ -46,11 +53,10 @@ typedef struct region {
 
 typedef struct model {
     terrain board;
-    float *values;  /* by stance */
-    exits *ways;    /* by cell, as last linked */
-    luck *odds;     /* by cell */
-    float openness; /* 1 on a crowded board, and more the longer its slides are */
-    region all;     /* outward from the finish */
+    float *values; /* by stance */
+    exits *ways;   /* by cell, as last linked */
+    float *luck;   /* by cell */
+    region all;    /* outward from the finish */
 } model;
 
 void model_lay_out(model *frozen, const pz_level *level, shelf *memory);
@@ -60,12 +66,6 @@ void model_start(model *frozen, const position *now, int effort, pz_host *host);
 
 /* Takes on the blocks of a later board, and keeps the values as a first guess. */
 void model_follow(model *frozen, const position *now);
-
-/* Takes the luck off leaving a cell, once the piece has had its chance to build there. */
-static inline void model_visit(model *frozen, int cell)
-{
-    frozen->odds[cell].on_leaving = 0;
-}
 
 /* Renews the exits of some cells, after the terrain has changed. */
 void model_link(model *frozen, region where);

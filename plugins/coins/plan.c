@@ -2,6 +2,10 @@
 
 #include "stay.h"
 
+/* Sweeps of the whole board for each new cell. A block that comes or goes beside the finish changes
+ * the best route from everywhere. */
+enum { SWEEPS = 3, SWEEPS_AFTER_KEY_CHANGE = 30 };
+
 struct plan {
     model frozen;
     worth changes;
@@ -38,6 +42,17 @@ static bool is_staying(const plan *notes, const pz_level *level, const position 
     return changed == __builtin_popcount(where ^ notes->root);
 }
 
+static void catch_up(plan *notes, const position *now, int effort, pz_host *host)
+{
+    model *frozen = &notes->frozen;
+    unsigned key_blocks = key_blocks_of(&frozen->board);
+    model_follow(frozen, now);
+    bool keys_changed = key_blocks != key_blocks_of(&frozen->board);
+    notes->saved_effort += effort * (keys_changed ? SWEEPS_AFTER_KEY_CHANGE : SWEEPS);
+    model_sweep(frozen, frozen->all, notes->saved_effort / PZ_FULL_EFFORT, host);
+    notes->saved_effort %= PZ_FULL_EFFORT;
+}
+
 void plan_study(plan *notes, const pz_level *level, const position *now, int effort, pz_host *host)
 {
     stance where = stance_of(level, now);
@@ -47,12 +62,8 @@ void plan_study(plan *notes, const pz_level *level, const position *now, int eff
     } else if (is_staying(notes, level, now, where)) {
         return;
     } else {
-        model_follow(&notes->frozen, now);
-        notes->saved_effort += effort;
-        model_sweep(&notes->frozen, notes->frozen.all, notes->saved_effort / PZ_FULL_EFFORT, host);
-        notes->saved_effort %= PZ_FULL_EFFORT;
+        catch_up(notes, now, effort, host);
     }
-    model_visit(&notes->frozen, now->piece);
     worth_assess(&notes->changes, &notes->frozen, now->piece, effort, host);
     stay_solve(notes->stay, &notes->frozen, &notes->changes, now->piece);
     notes->root = where;

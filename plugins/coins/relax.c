@@ -42,13 +42,12 @@ static const lanes has_bit[STRAIGHTS][HALF_PATTERNS / LANES] = {
     { { 0, 0, 0, 0, 0, 0, 0, 0 }, { 1, 1, 1, 1, 1, 1, 1, 1 } },
 };
 
-INLINE void add_landings(landings *table, const float *values, const stance *ways, bool if_blocked,
-                         float share)
+INLINE void add_landings(landings *table, const float *values, const stance *ways, bool if_blocked)
 {
 #pragma GCC unroll 4
     for (int bit = 0; bit < STRAIGHTS; bit++) {
         float moves = ways[bit] != STAY;
-        float value = moves * share * values[ways[bit] == STAY ? 0 : ways[bit]];
+        float value = moves * values[ways[bit] == STAY ? 0 : ways[bit]];
 #pragma GCC unroll 2
         for (int half = 0; half < HALF_PATTERNS / LANES; half++) {
             lanes applies = has_bit[bit][half];
@@ -90,15 +89,14 @@ INLINE void add_edits(lanes *total, const lanes *table, int index)
     add_better_die(total, &straight, &diagonal);
 }
 
-INLINE void relax(float *values, int cell, const exits *ways, luck odds)
+INLINE void relax(float *values, int cell, const exits *ways, float luck)
 {
-    float share = 1 - odds.on_leaving;
     landings slide[2] = { 0 }, ram[2] = { 0 }; /* straight, then diagonal */
 #pragma GCC unroll 2
     for (int half = 0; half < 2; half++) {
-        add_landings(&slide[half], values, ways->slide + half * STRAIGHTS, false, share);
-        add_landings(&ram[half], values, ways->ram_far + half * STRAIGHTS, false, share);
-        add_landings(&ram[half], values, ways->ram_near + half * STRAIGHTS, true, share);
+        add_landings(&slide[half], values, ways->slide + half * STRAIGHTS, false);
+        add_landings(&ram[half], values, ways->ram_far + half * STRAIGHTS, false);
+        add_landings(&ram[half], values, ways->ram_near + half * STRAIGHTS, true);
     }
     lanes *table = (lanes *)(values + stance_at(cell, 0));
     const float sides = 2 * DIRECTIONS; /* of a coin and a die together */
@@ -112,7 +110,7 @@ INLINE void relax(float *values, int cell, const exits *ways, luck odds)
     for (int step = 0; step < VECTORS; step++) {
         int index = order[step];
         lanes here = table[index];
-        lanes moving = sides - sides * odds.per_query * here, editing = moving - sides * here;
+        lanes moving = sides - sides * luck * here, editing = moving - sides * here;
         add_move(&moving, slide, index, &here);
         add_move(&moving, ram, index, &here);
         add_edits(&editing, table, index);
@@ -123,16 +121,16 @@ INLINE void relax(float *values, int cell, const exits *ways, luck odds)
     }
 }
 
-static void relax_plain(float *values, int cell, const exits *ways, luck odds)
+static void relax_plain(float *values, int cell, const exits *ways, float luck)
 {
-    relax(values, cell, ways, odds);
+    relax(values, cell, ways, luck);
 }
 
 #ifdef __x86_64__
 __attribute__((target("avx2"))) static void relax_avx2(float *values, int cell, const exits *ways,
-                                                       luck odds)
+                                                       float luck)
 {
-    relax(values, cell, ways, odds);
+    relax(values, cell, ways, luck);
 }
 #endif
 

@@ -13,15 +13,10 @@
  * long. That leaves the fixed point where it is. */
 #define EDIT_STEP 1.9F
 
-/* What stands in for the blocks that a player would build: chances that the game simply ends. */
-typedef struct luck {
-    float per_query; /* spent on the cell */
-    float on_leaving;
-} luck;
-
 /* `values` has the expected queries of every stance, and is aligned to 64 bytes. Those of `cell`
- * are updated from each other and from where its `ways` lead. */
-typedef void relax_function(float *values, int cell, const exits *ways, luck odds);
+ * are updated from each other and from where its `ways` lead. `luck` is a chance that any query
+ * spent on the cell ends the game. */
+typedef void relax_function(float *values, int cell, const exits *ways, float luck);
 
 /* The fastest version that `cpu` allows. All give the same bits. */
 relax_function *relax_for(uint32_t cpu);

@@ -15,6 +15,7 @@ typedef struct bench {
     pz_host *host;
     region where;
     int sweeps;
+    float emphasis; /* on what a trial finds */
     bool open;
 } bench;
 
@@ -88,8 +89,7 @@ static void run_trial(bench *lab, int trial, int cell, int other)
         int each = lab->where.cells[i];
         float ratio = lab->frozen->values[terrain_stance(board, each)] /
                       lab->changes->baseline[stance_at(i, board->cells[each].pattern)];
-        /* Where slides are long the piece is slow to come back, and a trial sees only a part. */
-        ratio = 1 + (ratio - 1) * lab->frozen->openness;
+        ratio = 1 + (ratio - 1) * lab->emphasis;
         ratios[each] = ratio > LEAST_RATIO ? ratio : LEAST_RATIO;
     }
     flip_both(board, cell, other);
@@ -98,8 +98,7 @@ static void run_trial(bench *lab, int trial, int cell, int other)
 
 static void forget_stale_trials(worth *changes, const terrain *board)
 {
-    const terrain_cell *finish = &board->cells[board->level->finish];
-    unsigned key_blocks = finish->pattern | (unsigned)finish->blocked << DIRECTIONS;
+    unsigned key_blocks = key_blocks_of(board);
     for (int cell = 0; cell < board->level->cells; cell++)
         if (changes->trial_of[cell] > KEY_CELLS || key_blocks != changes->key_blocks)
             changes->trial_of[cell] = 0;
@@ -127,6 +126,18 @@ static int sweeps_for(int most, int effort)
     return FEWEST_SWEEPS + (most - FEWEST_SWEEPS) * effort / PZ_FULL_EFFORT;
 }
 
+/* Where slides are long, the piece is slow to come back to a block, and a short trial sees only a
+ * part of what it is worth. */
+static float emphasis_for(const terrain *board)
+{
+    enum { SHORT_SLIDE = 5, MOST_EMPHASIS = 4 };
+    int steps = 0;
+    for (int cell = 0; cell < board->level->cells; cell++)
+        steps += board->cells[cell].stop[PZ_RIGHT] - cell;
+    float emphasis = (float)steps / (float)(board->level->cells * SHORT_SLIDE);
+    return emphasis < 1 ? 1 : emphasis < MOST_EMPHASIS ? emphasis : MOST_EMPHASIS;
+}
+
 void worth_assess(worth *changes, model *frozen, int cell, int effort, pz_host *host)
 {
     const pz_level *level = frozen->board.level;
@@ -134,8 +145,9 @@ void worth_assess(worth *changes, model *frozen, int cell, int effort, pz_host *
 
     region inner = { frozen->all.cells, at_most(frozen->all.count, WIDE_CELLS) };
     int side = at_most(level->side, CONTEST_MAX_SIDE);
-    bench wide = { changes, frozen, host, inner,
-                   sweeps_for(side > NEAR_SWEEPS ? side : NEAR_SWEEPS, effort) };
+    bench wide = {
+        changes, frozen, host, inner, sweeps_for(side > NEAR_SWEEPS ? side : NEAR_SWEEPS, effort), 1
+    };
     for (int direction = 0; direction < DIRECTIONS; direction++) {
         rams shifts = terrain_rams(&frozen->board, cell, direction);
         try_if_key(&wide, level->next[cell][direction]);
@@ -147,7 +159,12 @@ void worth_assess(worth *changes, model *frozen, int cell, int effort, pz_host *
 
     model_find_near(frozen, cell, NEAR_CELLS, &changes->near);
     model_sweep(frozen, changes->near, sweeps_for(WARMING_SWEEPS, effort), host);
-    bench near = { changes, frozen, host, changes->near, sweeps_for(NEAR_SWEEPS, effort) };
+    bench near = { changes,
+                   frozen,
+                   host,
+                   changes->near,
+                   sweeps_for(NEAR_SWEEPS, effort),
+                   emphasis_for(&frozen->board) };
     for (int direction = 0; direction < DIRECTIONS; direction++) {
         rams shifts = terrain_rams(&frozen->board, cell, direction);
         try_if_plain(&near, level->next[cell][direction], OFF_BOARD);
