@@ -4,7 +4,7 @@ AC_CONFIG_SRCDIR([engine/main.c])
 AC_CONFIG_AUX_DIR([build-aux])
 AC_CONFIG_MACRO_DIRS([m4])
 AC_CONFIG_HEADERS([config.h])
-AM_INIT_AUTOMAKE([1.16 foreign subdir-objects tar-ustar nostdinc -Wall -Wno-portability])
+AM_INIT_AUTOMAKE([1.16 foreign subdir-objects tar-ustar nostdinc -Wall -Werror -Wno-portability])
 AM_SILENT_RULES([yes])
 
 AC_PROG_CC
