@@ -113,19 +113,37 @@ int board_enclose(pz_host *host, board *map)
     return gap;
 }
 
+/* Returns the length. A blank line would end the board, so an empty row is a dash. */
+static int spell_row(const board *map, int row, char line[MAX_SIDE])
+{
+    int length = 0;
+    for (int col = 0; col < map->cols; col++) {
+        line[col] = square_symbol(map->squares[row * map->cols + col]);
+        if (line[col] != ' ')
+            length = col + 1;
+    }
+    if (length == 0)
+        line[length++] = '-';
+    return length;
+}
+
+static bool starts_with_wall(const board *map, int row)
+{
+    int square = board_find(map, WALL | GOAL | BOX | PLAYER, row * map->cols);
+    return square != NO_SQUARE && square / map->cols == row && map->squares[square] & WALL;
+}
+
 void board_print(const board *map, pz_host *host)
 {
+    /* On a line of its own, a row with scenery outside the wall could be taken for a title. */
+    char between_rows = '\n';
+    for (int row = 0; row < map->rows; row++)
+        if (!starts_with_wall(map, row))
+            between_rows = '|';
+
     for (int row = 0; row < map->rows; row++) {
         char line[MAX_SIDE];
-        int length = 0;
-        for (int col = 0; col < map->cols; col++) {
-            line[col] = square_symbol(map->squares[row * map->cols + col]);
-            if (line[col] != ' ')
-                length = col + 1;
-        }
-        /* A blank line would end the board. */
-        if (length == 0)
-            line[length++] = '-';
-        pz_print(host, "%.*s\n", length, line);
+        int length = spell_row(map, row, line);
+        pz_print(host, "%.*s%c", length, line, row + 1 < map->rows ? between_rows : '\n');
     }
 }

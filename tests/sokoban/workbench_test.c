@@ -166,6 +166,20 @@ START_TEST(a_part_is_a_box_with_a_goal)
 }
 END_TEST
 
+START_TEST(rows_that_look_like_text_are_written_on_one_line)
+{
+    static const char *const levels[] = {
+        "#####|#@$.#.|#####|$\n",
+        "$ # .|-|#####|#@$.#|#####\n",
+        "*****|*****|**@**|*****|*****\n",
+    };
+    call self;
+    open_level(&self, levels[_i], PZ_EXT_EDITING);
+    ck_assert_str_eq(print(&self, write_level), levels[_i]);
+    close_level(&self);
+}
+END_TEST
+
 START_TEST(invented_levels_are_solvable_and_changes_keep_their_size)
 {
     enum { ROWS = 7, COLS = 8, BOXES = 3, LEVELS = 40 };
@@ -197,7 +211,7 @@ END_TEST
 
 Suite *make_suite(void)
 {
-    enum { ANSWERS = 4, REASONS = 6, TIMEOUT = 60 };
+    enum { ANSWERS = 4, REASONS = 6, ODD_LEVELS = 3, TIMEOUT = 60 };
     Suite *suite = suite_create("sokoban workbench");
     TCase *cases = tcase_create("extensions");
     tcase_set_timeout(cases, TIMEOUT);
@@ -205,6 +219,7 @@ Suite *make_suite(void)
     tcase_add_loop_test(cases, an_illegal_step_is_explained, 0, REASONS);
     tcase_add_test(cases, a_picture_follows_the_state);
     tcase_add_test(cases, a_part_is_a_box_with_a_goal);
+    tcase_add_loop_test(cases, rows_that_look_like_text_are_written_on_one_line, 0, ODD_LEVELS);
     tcase_add_test(cases, invented_levels_are_solvable_and_changes_keep_their_size);
     suite_add_tcase(suite, cases);
     return suite;
