@@ -12,7 +12,8 @@ PLUGIN_LDFLAGS = -module -avoid-version -shared
 
 ENGINE_CPPFLAGS = $(AM_CPPFLAGS) -I$(top_srcdir)/engine -I$(top_builddir) -D_GNU_SOURCE -pthread \
 	$(INIH_CFLAGS) -DPZ_BINDIR='"$(bindir)"' -DPZ_PLUGINDIR='"$(plugindir)"' \
-	-DPZ_CONFIGDIR='"$(configdir)"' -DPZ_ENGINE_SOURCE='"$(top_srcdir)/engine"'
+	-DPZ_CONFIGDIR='"$(configdir)"' -DPZ_PKGCONFIGDIR='"$(pkgconfigdir)"' \
+	-DPZ_ENGINE_SOURCE='"$(top_srcdir)/engine"'
 ENGINE_LIBS = libengine.a $(INIH_LIBS)
 
 plugindir = $(pkglibdir)
@@ -32,7 +33,6 @@ libengine_a_SOURCES =
 plugin_LTLIBRARIES =
 module_LTLIBRARIES =
 dist_config_DATA = config/default.ini config/optimal.ini config/quick.ini config/low-memory.ini
-pkgconfig_DATA = puzzle-engine.pc
 dist_doc_DATA = README.md LICENSE
 BUILT_SOURCES =
 CLEANFILES =

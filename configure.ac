@@ -44,5 +44,5 @@ AC_SUBST([SANITIZER_FLAGS])
 # So that the program finds its presets before it is installed.
 AC_CONFIG_LINKS([config/default.ini:config/default.ini config/optimal.ini:config/optimal.ini
     config/quick.ini:config/quick.ini config/low-memory.ini:config/low-memory.ini])
-AC_CONFIG_FILES([Makefile puzzle-engine.pc])
+AC_CONFIG_FILES([Makefile])
 AC_OUTPUT

@@ -1,13 +1,65 @@
+/* engine new: starts a game of the user's own. */
 #include "cli/command.h"
+#include "config/option.h"
+#include "host/locate.h"
 #include "output/console.h"
+#include "output/json.h"
+#include "scaffold/scaffold.h"
+
+/* Once installed, the new game would hide the other one, or share its section of a config. */
+static bool check_name_is_free(const char *name, const pz_session *session, pz_error *error)
+{
+    for (const pz_section *section = pz_sections; section->name; section++)
+        if (pz_names_match(section->name, name))
+            return pz_error_set(error, PZ_EXIT_USAGE,
+                                "[%s] is a section of the engine's settings; choose another name",
+                                section->name);
+    pz_game_names games;
+    pz_list_games(session->settings.engine.plugin_path, &games);
+    for (size_t i = 0; i < games.count; i++)
+        if (pz_names_match(games.names[i], name))
+            return pz_error_set(error, PZ_EXIT_USAGE,
+                                "there is already a game called %s; choose another name",
+                                games.names[i]);
+    return true;
+}
+
+static pz_exit announce(const char *name, const pz_session *session)
+{
+    pz_text out = { 0 };
+    if (session->settings.engine.format == PZ_FORMAT_JSON) {
+        pz_json_open_object(&out, NULL);
+        pz_json_string(&out, "folder", name);
+        pz_json_end_line(&out);
+    } else {
+        pz_text_printf(&out, "The rules are in %s/%s.c. To build and test them:\n", name, name);
+        pz_text_printf(&out, "  cd %s && make check\n", name);
+    }
+    pz_exit code = pz_console_print(&out);
+    pz_text_free(&out);
+    return code;
+}
 
 static pz_exit run(pz_session *session)
 {
-    (void)session;
-    pz_console_notice("new is not built yet");
-    return PZ_EXIT_USAGE;
+    const char *name = session->operands[0];
+    if (!name || session->operands[1]) {
+        pz_console_notice("new takes one name, as in `engine new mygame`");
+        return PZ_EXIT_USAGE;
+    }
+    pz_error error;
+    if (!check_name_is_free(name, session, &error) || !pz_scaffold_write(name, &error))
+        return pz_console_report(&error);
+    return announce(name, session);
 }
 
 const pz_command pz_new_command = {
-    .name = "new", .operands = "", .summary = "not built yet", .run = run
+    .name = "new",
+    .operands = "NAME",
+    .summary = "start a game of your own, in a new folder",
+    .details = "The folder NAME gets a small working game, levels, their answers and a\n"
+               "Makefile. There, `make check` tests the game, and `make install` puts it where\n"
+               "--game=NAME finds it, without root. Nothing is ever overwritten.\n",
+    .game_is_optional = true,
+    .run = run,
 };

@@ -18,6 +18,7 @@ static const struct {
     [PZ_FOLDER_PLUGINS] = { "plugins/.libs", PZ_PLUGINDIR },
     [PZ_FOLDER_MODULES] = { "modules/.libs", PZ_PLUGINDIR "/modules" },
     [PZ_FOLDER_CONFIG] = { "config", PZ_CONFIGDIR },
+    [PZ_FOLDER_PKG_CONFIG] = { ".", PZ_PKGCONFIGDIR },
 };
 
 PZ_PRINTF(2, 3) static bool make_path(char path[PATH_MAX], const char *format, ...)

@@ -7,7 +7,12 @@
 
 #include <limits.h>
 
-typedef enum pz_folder { PZ_FOLDER_PLUGINS, PZ_FOLDER_MODULES, PZ_FOLDER_CONFIG } pz_folder;
+typedef enum pz_folder {
+    PZ_FOLDER_PLUGINS,
+    PZ_FOLDER_MODULES,
+    PZ_FOLDER_CONFIG,
+    PZ_FOLDER_PKG_CONFIG
+} pz_folder;
 
 /* The folder that goes with the running program, even if its whole prefix has moved. */
 void pz_locate_folder(pz_folder folder, char path[PATH_MAX]);

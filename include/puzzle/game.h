@@ -19,13 +19,16 @@
 
 #include <puzzle/host.h>
 #include <puzzle/option.h>
+#include <puzzle/read.h>
 
 #include <stdbool.h>
 #include <stddef.h>
 #include <stdint.h>
 #include <string.h>
 
-/* Rises when a struct gains a field. An engine loads its own version and all earlier ones. */
+/* Rises when a struct gains a member at its end, or an enum a value. An engine loads its own
+ * version and all earlier ones. A struct that is a row of an array never changes, and an extension
+ * that changes takes a new name. */
 #define PZ_INTERFACE_VERSION 1
 
 /* The plugin defines `struct pz_level`; the engine only passes it back. */
@@ -122,15 +125,16 @@ typedef struct pz_game {
     const pz_option *options;
     size_t options_size;
 
-    /* Reads one level at host->cursor, into memory from pz_alloc, which the engine frees. Returns
-     * NULL if the rest of the file holds no level. Keep it quick: levels that are not asked for are
-     * read too. [set-up] */
+    /* Reads one level at host->cursor, into memory from pz_alloc, which the engine frees. It is
+     * called while more than white space is left, and returns NULL if that holds no level. Keep it
+     * quick: levels that are not asked for are read too. [set-up] */
     pz_level *(*read)(pz_host *host);
 
     /* Optional. Builds the tables that the rules need, once, before any call below. [set-up] */
     void (*prepare)(pz_level *level, pz_host *host);
 
-    /* Optional. Frees whatever did not come from pz_alloc. The last call on a level. [set-up] */
+    /* Optional. Frees whatever did not come from pz_alloc. The last call on every level that `read`
+     * returned, even if `prepare` never ran or was cut short. [set-up] */
     void (*dispose)(pz_level *level);
 
     /* Fills in a zeroed shape. [any thread] */

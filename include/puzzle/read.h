@@ -60,8 +60,7 @@ static inline int pz_read_keyword(pz_host *host, const char *what, const char *c
     return host->parse_keyword(host, pz_read_word(host, what), what, choices);
 }
 
-/* For a format that starts with its number of cases. The engine then reports too few or too many.
- */
+/* For a format that starts with its number of cases. The engine reports too few or too many. */
 static inline void pz_announce_cases(pz_host *host, const char *place, uint64_t count)
 {
     host->announce_cases(host, place, count);
@@ -86,11 +85,11 @@ typedef struct pz_grid {
     /* Set before reading. With no rows, the grid ends at a blank line; with no columns, it is as
      * wide as its first row. */
     int rows, cols;
-    const char *symbols; /* the characters that a cell may hold */
+    const char *symbols; /* what a cell may hold: visible ASCII characters, so not a space */
     char filler;         /* if set, it completes a short row, with a warning */
 
     char *cells;           /* row by row; freed with the level */
-    const char **row_text; /* where each row starts in the input */
+    const char **row_text; /* where each row starts in the input, until the callback returns */
 } pz_grid;
 
 static inline void pz_read_grid(pz_host *host, pz_grid *grid)

@@ -1,0 +1,114 @@
+#include "scaffold/scaffold.h"
+
+#include "host/locate.h"
+#include "support/embed.h"
+#include "support/file.h"
+
+#include <errno.h>
+#include <stdio.h>
+#include <string.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+extern const char pz_game_template[], pz_makefile_template[], pz_levels_template[],
+    pz_answers_template[];
+
+PZ_EMBED(pz_game_template, "scaffold/templates/game.c");
+PZ_EMBED(pz_makefile_template, "scaffold/templates/game.mk");
+PZ_EMBED(pz_levels_template, "scaffold/templates/levels.txt");
+PZ_EMBED(pz_answers_template, "scaffold/templates/answers.txt");
+
+static const struct {
+    const char *path, *content;
+} files[] = {
+    { "@NAME@/@NAME@.c", pz_game_template },
+    { "@NAME@/Makefile", pz_makefile_template },
+    { "@NAME@/levels.txt", pz_levels_template },
+    { "@NAME@/answers.txt", pz_answers_template },
+};
+#define FILES (sizeof files / sizeof files[0])
+
+#define LETTERS "abcdefghijklmnopqrstuvwxyz"
+
+static bool check_name(const char *name, pz_error *error)
+{
+    if (!strspn(name, LETTERS) || name[strspn(name, LETTERS "0123456789_-")] != '\0')
+        return pz_error_set(error, PZ_EXIT_USAGE,
+                            "\"%.100s\" cannot name a game: start with a letter, and use only a-z, "
+                            "0-9, '_' and '-'",
+                            name);
+    return strlen(name) < PZ_GAME_NAME_SIZE ||
+           pz_error_set(error, PZ_EXIT_USAGE, "a game's name has at most %d characters",
+                        PZ_GAME_NAME_SIZE - 1);
+}
+
+/* As one word of a shell command in a makefile. */
+static void add_pkg_config_folder(pz_text *out)
+{
+    char folder[PATH_MAX];
+    pz_locate_folder(PZ_FOLDER_PKG_CONFIG, folder);
+    pz_text_add_char(out, '\'');
+    for (const char *at = folder; *at; at++) {
+        pz_text_add(out, *at == '$' ? "$" : *at == '#' ? "\\" : *at == '\'' ? "'\\'" : "");
+        pz_text_add_char(out, *at);
+    }
+    pz_text_add_char(out, '\'');
+}
+
+static bool skip(const char **text, const char *word)
+{
+    bool found = strncmp(*text, word, strlen(word)) == 0;
+    *text += found ? strlen(word) : 0;
+    return found;
+}
+
+static pz_text fill_in(const char *pattern, const char *name)
+{
+    pz_text out = { 0 };
+    while (*pattern) {
+        if (skip(&pattern, "@NAME@"))
+            pz_text_add(&out, name);
+        else if (skip(&pattern, "@PKG_CONFIG_FOLDER@"))
+            add_pkg_config_folder(&out);
+        else
+            pz_text_add_char(&out, *pattern++);
+    }
+    return out;
+}
+
+static bool write_file(size_t number, const char *name, pz_error *error)
+{
+    pz_text path = fill_in(files[number].path, name);
+    pz_text content = fill_in(files[number].content, name);
+    bool written = path.failed || content.failed
+                       ? pz_error_no_memory(error)
+                       : pz_file_replace(path.data, content.data, content.length, error);
+    pz_text_free(&path);
+    pz_text_free(&content);
+    return written;
+}
+
+static void take_back(size_t written, const char *name)
+{
+    for (size_t i = 0; i < written; i++) {
+        pz_text path = fill_in(files[i].path, name);
+        if (!path.failed)
+            unlink(path.data);
+        pz_text_free(&path);
+    }
+    rmdir(name);
+}
+
+bool pz_scaffold_write(const char *name, pz_error *error)
+{
+    if (!check_name(name, error))
+        return false;
+    if (mkdir(name, 0777) != 0)
+        return pz_file_error(error, "create", name, errno);
+    size_t written = 0;
+    while (written < FILES && write_file(written, name, error))
+        written++;
+    if (written < FILES)
+        take_back(written, name);
+    return written == FILES;
+}
