@@ -184,7 +184,7 @@ void pz_cluster_follow(pz_cluster *cluster, const pz_setup *setup,
                        const pz_search_settings *settings, pz_cores *cores)
 {
     for (;;) {
-        order given;
+        order given = { .kind = PZ_ORDER_LEAVE };
         pz_cluster_broadcast(cluster, &given, sizeof given, 0);
         if (given.kind == PZ_ORDER_LEAVE)
             return;

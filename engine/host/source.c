@@ -199,7 +199,7 @@ static uint64_t count_newlines(const char *from, const char *to)
     for (; to - from >= BLOCK; from += BLOCK) {
         unsigned char in_block = 0;
         for (int i = 0; i < BLOCK; i++)
-            in_block += (unsigned char)(from[i] == '\n');
+            in_block = (unsigned char)(in_block + (from[i] == '\n'));
         count += in_block;
     }
     for (; from < to; from++)

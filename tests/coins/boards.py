@@ -9,7 +9,7 @@ RANDOM_PLAYER = [*PLAYER, "--strategy=random"]
 
 
 def board(side, finish, full=False):
-    """The piece is at 1,1. A full board has a block on every cell but the piece's and the finish."""
+    """The piece is at 1,1. A full board has blocks on all cells but that and the finish."""
     span = range(1, side + 1)
     rows = [
         "".join("#" if full and (row, col) not in ((1, 1), finish) else "." for col in span)

@@ -33,7 +33,8 @@ def drive(width, *flags):
     script = (SOURCE / "tests/view/drive_page.js").read_text()
     outer = folder / "outer.html"
     outer.write_text(
-        f'<pre></pre><iframe src="out.html" width="{width}" height="700"></iframe><script>{script}</script>'
+        f'<pre></pre><iframe src="out.html" width="{width}" height="700"></iframe>'
+        f"<script>{script}</script>"
     )
     profile = f"--user-data-dir={folder}/profile"
     document = run(BROWSER, *BROWSER_FLAGS, *flags, profile, "--dump-dom", outer.as_uri()).out

@@ -1,4 +1,4 @@
-"""Playing in a real terminal: tmux for what is on the screen, a bare one for its bytes and modes."""
+"""Playing in a real terminal: tmux for the screen, and a bare one for its bytes and modes."""
 
 import os
 import pty
