@@ -93,7 +93,7 @@ static void take_back(size_t written, const char *name)
     for (size_t i = 0; i < written; i++) {
         pz_text path = fill_in(files[i].path, name);
         if (!path.failed)
-            unlink(path.data);
+            unlink(pz_text_string(&path));
         pz_text_free(&path);
     }
     rmdir(name);
