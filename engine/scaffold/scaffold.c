@@ -21,10 +21,10 @@ PZ_EMBED(pz_answers_template, "scaffold/templates/answers.txt");
 static const struct {
     const char *path, *content;
 } files[] = {
-    { "@NAME@/@NAME@.c", pz_game_template },
-    { "@NAME@/Makefile", pz_makefile_template },
     { "@NAME@/levels.txt", pz_levels_template },
     { "@NAME@/answers.txt", pz_answers_template },
+    { "@NAME@/Makefile", pz_makefile_template },
+    { "@NAME@/@NAME@.c", pz_game_template },
 };
 #define FILES (sizeof files / sizeof files[0])
 
