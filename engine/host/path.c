@@ -165,14 +165,25 @@ void pz_move_name(const pz_case *puzzle, pz_move move, char name[PZ_MOVE_NAME_SI
     name[PZ_MOVE_NAME_SIZE - 1] = '\0';
 }
 
+static void write_letters(const pz_path *path, const char *letters, pz_text *text)
+{
+    size_t known = strlen(letters);
+    char *room = pz_text_extend(text, path->length);
+    for (size_t i = 0; room && i < path->length; i++)
+        room[i] = path->moves[i] < known ? letters[path->moves[i]] : '?';
+}
+
 void pz_path_write(const pz_path *path, const pz_case *puzzle, pz_text *text)
 {
+    const char *letters = puzzle->setup->game->move_letters;
+    if (letters) {
+        write_letters(path, letters, text);
+        return;
+    }
     for (size_t i = 0; i < path->length; i++) {
         char name[PZ_MOVE_NAME_SIZE];
         pz_move_name(puzzle, path->moves[i], name);
-        if (i > 0 && !puzzle->setup->game->move_letters)
-            pz_text_add_char(text, ' ');
-        pz_text_add(text, name);
+        pz_text_printf(text, "%s%s", i ? " " : "", name);
     }
 }
 

@@ -18,7 +18,7 @@ enum { ALIGNMENT = 64, FIRST_CAPACITY = 16 };
 typedef struct header {
     pz_memory *memory;
     size_t size;
-    void *allocation; /* from calloc; NULL if the header starts a mapping */
+    void *allocation; /* from malloc; NULL if the header starts a mapping */
 } header;
 
 static header *header_of(void *block)
@@ -117,14 +117,15 @@ void *pz_memory_alloc(pz_memory *memory, size_t count, size_t size)
     size_t total;
     if (!total_size(count, size, &total) || !pz_memory_charge(memory, footprint(total)))
         return NULL;
-    char *raw = is_mapped(total) ? map_aligned(footprint(total)) : calloc(1, footprint(total));
+    char *raw = is_mapped(total) ? map_aligned(footprint(total)) : malloc(footprint(total));
     if (!raw) {
         pz_memory_refund(memory, footprint(total));
         return NULL;
     }
     char *block = raw + (round_up((uintptr_t)raw, ALIGNMENT) - (uintptr_t)raw) + ALIGNMENT;
     *header_of(block) = (header){ memory, total, is_mapped(total) ? NULL : raw };
-    return block;
+    /* glibc's calloc would pass by the thread's cache of small blocks. */
+    return is_mapped(total) ? block : memset(block, 0, total);
 }
 
 static void *resize_mapped(void *block, size_t size)

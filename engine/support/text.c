@@ -26,13 +26,20 @@ static bool make_room(pz_text *text, size_t more)
     return true;
 }
 
-void pz_text_append(pz_text *text, const char *bytes, size_t length)
+char *pz_text_extend(pz_text *text, size_t length)
 {
     if (length == 0 || !make_room(text, length))
-        return;
-    memcpy(text->data + text->length, bytes, length);
+        return NULL;
     text->length += length;
     text->data[text->length] = '\0';
+    return text->data + text->length - length;
+}
+
+void pz_text_append(pz_text *text, const char *bytes, size_t length)
+{
+    char *room = pz_text_extend(text, length);
+    if (room)
+        memcpy(room, bytes, length);
 }
 
 void pz_text_add(pz_text *text, const char *string)

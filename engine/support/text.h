@@ -12,6 +12,9 @@ typedef struct pz_text {
     bool failed;
 } pz_text;
 
+/* Adds `length` bytes for the caller to fill in. NULL if that is none, or memory ran out. */
+char *pz_text_extend(pz_text *text, size_t length);
+
 void pz_text_append(pz_text *text, const char *bytes, size_t length);
 void pz_text_add(pz_text *text, const char *string);
 void pz_text_add_char(pz_text *text, char character);
