@@ -28,7 +28,7 @@ typedef struct pz_command {
     const char *name;
     const char *operands; /* for the usage line: "[FILE...]" */
     const char *summary;
-    const char *details; /* optional paragraphs for --help */
+    const char *details; /* an optional paragraph for --help, which wraps it */
 
     /* Flags of its own: a row named "min_cost" is --min-cost, and one named "output" is also -o. */
     const pz_option *flags;

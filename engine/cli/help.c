@@ -12,21 +12,27 @@ static int current_column(const pz_text *out)
     return (int)strlen(newline ? newline + 1 : text);
 }
 
-void pz_help_end_row(const char *help, pz_text *out)
+/* Fills lines with the words of `text`, from column `margin` on. */
+static void write_wrapped(const char *text, int margin, pz_text *out)
 {
     int column = current_column(out);
-    for (const char *word = help ? help : ""; *word; word += strspn(word, " ")) {
-        int length = (int)strcspn(word, " ");
-        if (word == help ? column + GAP > HELP_COLUMN : column + 1 + length > WIDTH) {
+    for (const char *word = text; *word; word += strspn(word, " \n")) {
+        int length = (int)strcspn(word, " \n");
+        if (column > 0 && (word == text ? column + GAP > margin : column + 1 + length > WIDTH)) {
             pz_text_add_char(out, '\n');
             column = 0;
         }
-        int padding = column < HELP_COLUMN ? HELP_COLUMN - column : 1;
+        int padding = column == 0 || column < margin ? margin - column : 1;
         pz_text_printf(out, "%*s%.*s", padding, "", length, word);
         column += padding + length;
         word += length;
     }
     pz_text_add_char(out, '\n');
+}
+
+void pz_help_end_row(const char *help, pz_text *out)
+{
+    write_wrapped(help ? help : "", HELP_COLUMN, out);
 }
 
 static const char *help_of(const pz_flag *flag)
@@ -70,9 +76,8 @@ static void write_command(const pz_command *command, pz_text *out)
                    command->game_is_optional ? "" : " --game=NAME", command->operands,
                    command->summary);
     if (command->details) {
-        pz_text_printf(out, "\n%s", command->details);
-        if (current_column(out) > 0)
-            pz_text_add_char(out, '\n');
+        pz_text_add_char(out, '\n');
+        write_wrapped(command->details, 0, out);
     }
     if (command->flags)
         pz_text_printf(out, "\nOptions of %s:\n", command->name);
