@@ -82,7 +82,7 @@ static bool enter_all(contest *self, pz_session *session, pz_error *error)
     self->by_default = self->count == 0;
     const char *name, *summary;
     for (size_t i = 0; self->by_default && pz_strategy_describe(i, &name, &summary); i++)
-        if (name != pz_mpi.name && !enter(self, session, NULL, name, error))
+        if (name != pz_mpi_strategy.name && !enter(self, session, NULL, name, error))
             return false;
     return true;
 }

@@ -198,7 +198,8 @@ static pz_exit run_command(const pz_arguments *arguments, pz_config *config)
     pz_exit code;
     if (!open_session(&session, arguments, config, &error))
         code = pz_console_report(&error);
-    else if (command->uses_cluster && strcmp(session.settings.search.strategy, pz_mpi.name) == 0)
+    else if (command->uses_cluster &&
+             strcmp(session.settings.search.strategy, pz_mpi_strategy.name) == 0)
         code = run_on_cluster(&session, command);
     else
         code = command->run(&session);

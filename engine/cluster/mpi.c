@@ -272,7 +272,7 @@ static pz_status run(pz_search *search)
     return pz_rounds_close(&share->rounds, status);
 }
 
-const pz_strategy pz_mpi = {
+const pz_strategy pz_mpi_strategy = {
     .name = "mpi",
     .summary = "astar with its states shared out among the ranks of mpirun; optimal",
     .resumable = true,

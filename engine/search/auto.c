@@ -97,14 +97,14 @@ static bool suits_deepening(pz_attempt *attempt, const pz_strategy *strategy)
 }
 
 static const plan plans[] = {
-    { &pz_bidirectional, has_guided_macro,
+    { &pz_bidirectional_strategy, has_guided_macro,
       "the game has macro moves, a heuristic for them, and their reverse" },
-    { &pz_astar, has_guided_macro, "the game has macro moves and a heuristic for them" },
+    { &pz_astar_strategy, has_guided_macro, "the game has macro moves and a heuristic for them" },
     { &pz_sweep_strategy, is_supported, "the game moves whole bitsets of states" },
-    { &pz_idastar, suits_deepening, "the game has moves in place or pattern databases" },
-    { &pz_astar, is_supported, "the game has a heuristic" },
-    { &pz_bfs, has_unit_costs, "every move costs 1, and there is no heuristic" },
-    { &pz_dijkstra, is_supported, "moves differ in cost, and there is no heuristic" },
+    { &pz_idastar_strategy, suits_deepening, "the game has moves in place or pattern databases" },
+    { &pz_astar_strategy, is_supported, "the game has a heuristic" },
+    { &pz_bfs_strategy, has_unit_costs, "every move costs 1, and there is no heuristic" },
+    { &pz_dijkstra_strategy, is_supported, "moves differ in cost, and there is no heuristic" },
     { 0 },
 };
 
@@ -112,9 +112,9 @@ static const plan plans[] = {
  * and so it would where sweep fits the game: those states are reached by very many paths. */
 static const plan leaner_plans[] = {
     { &pz_sweep_strategy, is_supported, "it keeps a bit for each state" },
-    { &pz_bfs, has_ranked_layers, "it keeps a bit for each state" },
-    { &pz_astar, is_supported, "it keeps only the states that it needs" },
-    { &pz_idastar, is_guided, "it keeps no states" },
+    { &pz_bfs_strategy, has_ranked_layers, "it keeps a bit for each state" },
+    { &pz_astar_strategy, is_supported, "it keeps only the states that it needs" },
+    { &pz_idastar_strategy, is_guided, "it keeps no states" },
     { 0 },
 };
 
@@ -149,7 +149,8 @@ static void fall_back(pz_attempt *attempt)
         if (result->status != PZ_STATUS_LIMIT || !pz_budget_retry(search->budget))
             return;
         attempt->core.puzzle->error.code = PZ_EXIT_OK;
-        bool in_vain = next->strategy->name == first || (swept && next->strategy == &pz_idastar);
+        bool in_vain =
+            next->strategy->name == first || (swept && next->strategy == &pz_idastar_strategy);
         if (in_vain || !next->suits(attempt, next->strategy) || changes_the_answer(attempt)) {
             pz_budget_stop(search->budget, PZ_STOP_MEMORY);
             continue;
@@ -163,7 +164,8 @@ static void follow(pz_attempt *attempt, const plan *chosen, const char *why)
 {
     pz_result *result = attempt->search.result;
     memcpy(result->why, why, strlen(why) + 1);
-    attempt->search.should_yield = chosen->strategy == &pz_idastar ? goes_in_circles : NULL;
+    attempt->search.should_yield =
+        chosen->strategy == &pz_idastar_strategy ? goes_in_circles : NULL;
     pz_attempt_run(attempt, chosen->strategy);
     attempt->search.should_yield = NULL;
 }

@@ -85,8 +85,10 @@ static pz_status run(pz_search *search)
     return status;
 }
 
-const pz_strategy pz_beam = { .name = "beam",
-                              .summary = "the best few states of each depth; may find nothing",
-                              .quick = true,
-                              .lacks = pz_guided_graph_lacks,
-                              .run = run };
+const pz_strategy pz_beam_strategy = {
+    .name = "beam",
+    .summary = "the best few states of each depth; may find nothing",
+    .quick = true,
+    .lacks = pz_guided_graph_lacks,
+    .run = run,
+};

@@ -198,24 +198,32 @@ static pz_status run_greedy(pz_search *search)
     return run(search, BY_ESTIMATE);
 }
 
-const pz_strategy pz_dijkstra = { .name = "dijkstra",
-                                  .summary = "cheapest path first; optimal for any costs",
-                                  .lacks = pz_store_lacks,
-                                  .run = run_dijkstra };
+const pz_strategy pz_dijkstra_strategy = {
+    .name = "dijkstra",
+    .summary = "cheapest path first; optimal for any costs",
+    .lacks = pz_store_lacks,
+    .run = run_dijkstra,
+};
 
-const pz_strategy pz_astar = { .name = "astar",
-                               .summary = "least cost plus estimate first; optimal",
-                               .lacks = pz_guided_graph_lacks,
-                               .run = run_astar };
+const pz_strategy pz_astar_strategy = {
+    .name = "astar",
+    .summary = "least cost plus estimate first; optimal",
+    .lacks = pz_guided_graph_lacks,
+    .run = run_astar,
+};
 
-const pz_strategy pz_wastar = { .name = "wastar",
-                                .summary = "astar that trusts the estimate more; not optimal",
-                                .quick = true,
-                                .lacks = pz_guided_graph_lacks,
-                                .run = run_wastar };
+const pz_strategy pz_wastar_strategy = {
+    .name = "wastar",
+    .summary = "astar that trusts the estimate more; not optimal",
+    .quick = true,
+    .lacks = pz_guided_graph_lacks,
+    .run = run_wastar,
+};
 
-const pz_strategy pz_greedy = { .name = "greedy",
-                                .summary = "least estimate first; not optimal",
-                                .quick = true,
-                                .lacks = pz_guided_graph_lacks,
-                                .run = run_greedy };
+const pz_strategy pz_greedy_strategy = {
+    .name = "greedy",
+    .summary = "least estimate first; not optimal",
+    .quick = true,
+    .lacks = pz_guided_graph_lacks,
+    .run = run_greedy,
+};

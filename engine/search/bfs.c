@@ -21,9 +21,11 @@ static pz_status run(pz_search *search)
     return status;
 }
 
-const pz_strategy pz_bfs = { .name = "bfs",
-                             .summary = "breadth first; optimal if every move costs 1",
-                             .counts_moves = true,
-                             .resumable = true,
-                             .lacks = pz_store_lacks,
-                             .run = run };
+const pz_strategy pz_bfs_strategy = {
+    .name = "bfs",
+    .summary = "breadth first; optimal if every move costs 1",
+    .counts_moves = true,
+    .resumable = true,
+    .lacks = pz_store_lacks,
+    .run = run,
+};

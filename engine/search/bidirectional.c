@@ -235,7 +235,9 @@ static pz_status run(pz_search *search)
     return status;
 }
 
-const pz_strategy pz_bidirectional = { .name = "bidirectional",
-                                       .summary = "from the start and the goals at once; optimal",
-                                       .lacks = lacks,
-                                       .run = run };
+const pz_strategy pz_bidirectional_strategy = {
+    .name = "bidirectional",
+    .summary = "from the start and the goals at once; optimal",
+    .lacks = lacks,
+    .run = run,
+};

@@ -78,8 +78,10 @@ static pz_status run(pz_search *search)
     return status;
 }
 
-const pz_strategy pz_dfs = { .name = "dfs",
-                             .summary = "depth first; not optimal",
-                             .quick = true,
-                             .lacks = pz_store_lacks,
-                             .run = run };
+const pz_strategy pz_dfs_strategy = {
+    .name = "dfs",
+    .summary = "depth first; not optimal",
+    .quick = true,
+    .lacks = pz_store_lacks,
+    .run = run,
+};

@@ -117,7 +117,7 @@ static pz_status run(pz_search *search)
     return status;
 }
 
-const pz_strategy pz_idastar = {
+const pz_strategy pz_idastar_strategy = {
     .name = "idastar",
     .summary = "depth first under a rising bound; needs little memory",
     .run = run,

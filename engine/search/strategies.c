@@ -1,10 +1,9 @@
-/* The table of strategies. */
+/* Finding a strategy by its name or its place in the table. */
 #include "search/strategy.h"
 
-static const pz_strategy *const strategies[] = {
-    &pz_bfs, &pz_dijkstra, &pz_astar,  &pz_idastar, &pz_bidirectional, &pz_sweep_strategy,
-    &pz_dfs, &pz_greedy,   &pz_wastar, &pz_beam,    &pz_mpi,
-};
+#define LIST(name) &pz_##name##_strategy,
+
+static const pz_strategy *const strategies[] = { PZ_STRATEGIES(LIST) };
 
 enum { STRATEGY_COUNT = sizeof strategies / sizeof strategies[0] };
 

@@ -1,5 +1,5 @@
 /* What a strategy is given, and what it must say about itself. A new strategy is one file that
- * defines a pz_strategy, and one row in strategies.c. It may build on these parts:
+ * defines a pz_strategy, and one row in PZ_STRATEGIES. It may build on these parts:
  *
  *   state.h       hashing, comparing and copying states
  *   store.h       a number for each state
@@ -58,8 +58,22 @@ typedef struct pz_strategy {
     pz_status (*explore)(pz_search *search, struct pz_census *census);
 } pz_strategy;
 
-extern const pz_strategy pz_bfs, pz_dijkstra, pz_astar, pz_idastar, pz_bidirectional,
-    pz_sweep_strategy, pz_dfs, pz_greedy, pz_wastar, pz_beam, pz_mpi;
+/* The table of strategies: X(name) stands for pz_name_strategy. */
+#define PZ_STRATEGIES(X) \
+    X(bfs)               \
+    X(dijkstra)          \
+    X(astar)             \
+    X(idastar)           \
+    X(bidirectional)     \
+    X(sweep)             \
+    X(dfs)               \
+    X(greedy)            \
+    X(wastar)            \
+    X(beam)              \
+    X(mpi)
+
+#define PZ_DECLARE_STRATEGY(name) extern const pz_strategy pz_##name##_strategy;
+PZ_STRATEGIES(PZ_DECLARE_STRATEGY)
 
 /* NULL if there is none of that name. */
 const pz_strategy *pz_strategy_find(const char *name);

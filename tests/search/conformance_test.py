@@ -19,9 +19,9 @@ SHARE = {"": 1, "address": 4, "thread": 12}[harness.SANITIZER.split(",")[0]]
 @functools.cache
 def strategies():
     """Read from the engine's table, so none can be left out. `mpi` runs as one rank."""
-    table = (SOURCE / "engine/search/strategies.c").read_text()
+    table = (SOURCE / "engine/search/strategy.h").read_text()
     listed = engine("list").out
-    names = [name.removesuffix("_strategy") for name in re.findall(r"&pz_(\w+)", table)]
+    names = re.findall(r"^    X\((\w+)\)", table, re.MULTILINE)
     assert len(names) >= 11 and all(re.search(rf"\b{name}\b", listed) for name in names)
     return ["auto", *names]
 
