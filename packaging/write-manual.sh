@@ -11,6 +11,7 @@ engine() {
 }
 
 escape() {
+    # shellcheck disable=SC2016 # the backquotes are the help's own
     sed -e 's/\\/\\e/g' -e 's/-/\\-/g' -e "s/^[.']/\\\\\\&&/" -e 's/`\([^`]*\)`/\\fB\1\\fP/g'
 }
 

@@ -1,8 +1,8 @@
 /* What the parts of a level's check share. Private to this folder.
  *
- *     pz_checker  the level, the limits and the call in progress
- *     pz_loan     memory that lasts until the current part ends; a plugin gets it fenced
- *     pz_subgraph    the states seen so far (graph.h)
+ *     pz_checker   the level, the limits and the call in progress
+ *     pz_loan      memory that lasts until the current part ends; a plugin gets it fenced
+ *     pz_subgraph  the states seen so far (graph.h)
  *
  * A part ends at its first finding, or at a limit, by longjmp. So none has error paths, and all
  * memory is on loan or left to the end of the process. */
@@ -36,7 +36,6 @@ typedef struct pz_checker {
     const pz_check_request *request;
     const pz_game *game;
     pz_case *puzzle;
-    pz_case *twin;  /* the same level, read a second time */
     pz_case *decoy; /* another level, or NULL */
     pz_budget budget;
     pz_random random;

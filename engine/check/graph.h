@@ -65,7 +65,6 @@ struct pz_subgraph {
     /* Private. */
     pz_store store;
     size_t node_capacity, edge_capacity, order_capacity;
-
     char *name;
     pz_keyed *keys;
 };

@@ -73,7 +73,7 @@ static void check_level_is_untouched(pz_subgraph *graph, const char *callback, u
 static void explore_rules(inspection *self)
 {
     pz_checker *check = &self->check;
-    check->puzzle = pz_load_origin(check, &check->request->level->origin);
+    check->puzzle = pz_load_origin(check, &check->request->level->origin, PZ_INPUT_KEPT);
     pz_space space = pz_space_core(check->puzzle);
     pz_subgraph *core = &self->core;
     pz_subgraph_init(core, check, &space, NULL);

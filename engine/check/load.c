@@ -1,6 +1,23 @@
 /* Reading and preparing a level as the host does, but one named call at a time. */
 #include "check/parts.h"
 
+#include "host/services.h"
+
+static pz_source *open_text(pz_checker *check, pz_span text)
+{
+    pz_error error;
+    pz_source *source =
+        pz_source_from_text("<text>", text, PZ_CLEAN_ALL, check->budget.memory, &error);
+    if (!source)
+        pz_give_up(check, &error);
+    return source;
+}
+
+pz_source *pz_load_source(pz_checker *check, const char *text)
+{
+    return open_text(check, (pz_span){ text, strlen(text) });
+}
+
 static void call_prepare(pz_host *host, void *context)
 {
     pz_case *puzzle = context;
@@ -53,17 +70,31 @@ static bool prepare(pz_checker *check, pz_case *puzzle)
     return true;
 }
 
-pz_case *pz_load_origin(pz_checker *check, const pz_origin *origin)
+/* The input is never closed: a plugin that points into it would read whatever came there next. */
+static pz_case *read_again(pz_checker *check, const pz_origin *origin, pz_source *input)
 {
     pz_site site = { check, NULL, PZ_NO_ID };
-    pz_error error;
-    pz_case *puzzle;
-    PZ_CALL(site, "read", puzzle = pz_case_from_origin(check->request->setup, origin, &error));
-    if (!puzzle && error.code == PZ_EXIT_LIMIT)
-        pz_give_up(check, &error);
-    if (!puzzle)
+    pz_case *puzzle = pz_case_blank(check->request->setup);
+    if (!puzzle) {
+        pz_budget_stop(&check->budget, PZ_STOP_MEMORY);
+        pz_give_up(check, NULL);
+    }
+    puzzle->origin = *origin;
+    PZ_CALL(site, "read", pz_case_read(puzzle, input));
+    if (puzzle->error.code == PZ_EXIT_LIMIT)
+        pz_give_up(check, &puzzle->error);
+    if (!puzzle->level)
         pz_fault(site, "read", PZ_PROMISE_REPEATABLE, "refuses a level that it took before: %s",
-                 error.message);
+                 puzzle->error.code ? puzzle->error.message : "it returns NULL");
+    return puzzle;
+}
+
+pz_case *pz_load_origin(pz_checker *check, const pz_origin *origin, pz_input_fate fate)
+{
+    pz_source *input = open_text(check, origin->text);
+    pz_case *puzzle = read_again(check, origin, input);
+    if (fate == PZ_INPUT_SPOILT)
+        memset(input->start, '~', (size_t)(input->end - input->start));
     if (!prepare(check, puzzle))
         pz_give_up(check, &puzzle->error);
     return puzzle;
@@ -91,14 +122,4 @@ const void *pz_load_extension(pz_subgraph *graph, pz_case *puzzle, const char *n
     if (puzzle->error.code)
         pz_give_up(graph->check, &puzzle->error);
     return functions;
-}
-
-pz_source *pz_load_source(pz_checker *check, const char *text)
-{
-    pz_error error;
-    pz_source *source = pz_source_from_text("<text>", (pz_span){ text, strlen(text) }, PZ_CLEAN_ALL,
-                                            check->budget.memory, &error);
-    if (!source)
-        pz_give_up(check, &error);
-    return source;
 }

@@ -8,9 +8,12 @@
 
 /* load.c */
 
+/* What becomes of a level's text once `read` has returned. */
+typedef enum pz_input_fate { PZ_INPUT_KEPT, PZ_INPUT_SPOILT } pz_input_fate;
+
 /* Reads and prepares a level again, or the first in `text`. `pz_load_text` returns NULL, with
  * `error` set, if the plugin refuses it. */
-pz_case *pz_load_origin(pz_checker *check, const pz_origin *origin);
+pz_case *pz_load_origin(pz_checker *check, const pz_origin *origin, pz_input_fate fate);
 pz_case *pz_load_text(pz_checker *check, const char *text, pz_error *error);
 
 /* Asks for a shape, and holds it to the host's bounds. */

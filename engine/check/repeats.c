@@ -1,5 +1,6 @@
 /* Hidden state: a callback must give the same results in another order, with other scratch memory,
- * after another level was read, in a second copy of the level, and on two threads at once. */
+ * after another level was read, in a second copy whose input is gone, and on two threads at once.
+ */
 #include "check/parts.h"
 
 #include "support/hash.h"
@@ -171,26 +172,28 @@ static void compare_with_decoy(const trial *self)
     pz_checker *check = self->graph->check;
     if (!check->request->decoy)
         return;
-    check->decoy = pz_load_origin(check, check->request->decoy);
+    check->decoy = pz_load_origin(check, check->request->decoy, PZ_INPUT_KEPT);
     prepare_subjects(self, check->decoy);
     compare(self, check->puzzle, "once another level has been read; is the level in a global?");
 }
+
+#define READ_AGAIN "when the level is read again; does the level point into the input"
 
 static void compare_with_twin(const trial *self)
 {
     pz_checker *check = self->graph->check;
     const pz_case *puzzle = check->puzzle;
-    pz_case *twin = check->twin = pz_load_origin(check, &puzzle->origin);
+    pz_case *twin = pz_load_origin(check, &puzzle->origin, PZ_INPUT_SPOILT);
     if (twin->shape.state_size != puzzle->shape.state_size ||
         twin->shape.scratch_size != puzzle->shape.scratch_size ||
         twin->shape.max_successors != puzzle->shape.max_successors)
         pz_fault(pz_about(self->graph), "shape", PZ_PROMISE_REPEATABLE,
-                 "gives another result when the level is read again");
+                 "gives another result " READ_AGAIN "?");
     if (memcmp(twin->initial, puzzle->initial, puzzle->shape.state_size) != 0)
         pz_fault(pz_about(self->graph), "initial", PZ_PROMISE_CANONICAL,
-                 "writes other bytes when the level is read again; does a state hold a pointer?");
+                 "writes other bytes " READ_AGAIN ", or a state hold a pointer?");
     prepare_subjects(self, twin);
-    compare(self, twin, "when the level is read again");
+    compare(self, twin, READ_AGAIN "?");
 }
 
 typedef struct runner {

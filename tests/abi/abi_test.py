@@ -21,7 +21,7 @@ def build(source, include, *flags, compiler="gcc"):
 
 
 def headers_with(*edits):
-    """A copy of the headers. An edit is a header's name, some of its text and what replaces that."""
+    """A copy of the headers. An edit is a header's name, some old text and the new."""
     include = scratch_folder()
     shutil.copytree(INCLUDE / "puzzle", include / "puzzle", copy_function=shutil.copyfile)
     for name, old, new in edits:
@@ -63,7 +63,7 @@ class Headers(unittest.TestCase):
                     level->end = char(pz_read_integer(host, "the end", 0, 9));
                     return level;
                 };
-                game.shape = [](auto, auto shape) { shape->state_size = shape->max_successors = 1; };
+                game.shape = [](auto, auto out) { out->state_size = out->max_successors = 1; };
                 game.initial = [](auto, auto) {};
                 game.is_goal = [](auto level, auto state) { return *(char *)state == level->end; };
                 game.successors = [](auto, auto state, auto out) {

@@ -3,7 +3,17 @@
 import time
 import unittest
 
-from harness import BUILD, SANITIZER, SOURCE, engine, records, scratch_file
+from harness import (
+    BUILD,
+    SANITIZER,
+    SOURCE,
+    engine,
+    records,
+    run,
+    scratch_file,
+    scratch_folder,
+    without_sanitizer,
+)
 
 SPOT = "step jump jump"  # the shortest way to place 5
 GOAL = "jump jump jump jump jump jump"
@@ -13,6 +23,9 @@ ANY = object()
 # The mistake: the promise, the callback and the moves of its first finding.
 RULES = {
     "unwritten": ("canonical", "successors", SPOT),
+    "padding": ("canonical", "successors", SPOT),
+    "padding-in-initial": ("canonical", "initial", NO_MOVES),
+    "counter-in-state": ("canonical", "successors", SPOT),
     "pointer-in-state": ("canonical", "initial", NO_MOVES),
     "past-state": ("bounds", "successors", SPOT),
     "past-scratch": ("bounds", "successors", SPOT),
@@ -29,6 +42,9 @@ RULES = {
     "spaced-name": ("move-names", "move_name", ""),
     "changes-between-calls": ("repeatable", "successors", SPOT),
     "changes-later": ("repeatable", "successors", SPOT),
+    "shape-changes": ("repeatable", "shape", NO_MOVES),
+    "reads-once": ("repeatable", "read", NO_MOVES),
+    "keeps-input": ("repeatable", "is_goal", ""),
 }
 DEATHS = {
     "crash": ("no-crash", "successors", SPOT),
@@ -55,6 +71,7 @@ EXTENSIONS = {
     "rank-too-high": ("ranking", "ranking.rank", GOAL),
     "rank-ignores-batch": ("ranking", "ranking.rank", "step"),
     "pruning-reorders": ("pruning", "pruning.keeping_all", SPOT),
+    "pruning-changes-cost": ("pruning", "pruning.keeping_all", SPOT),
     "prunes-a-best": ("pruning", "pruning.keeping_all", SPOT),
     "prunes-the-first": ("pruning", "pruning.keeping_first", SPOT),
     "prunes-every-best": ("pruning", "pruning.keeping_one", SPOT),
@@ -67,7 +84,9 @@ EXTENSIONS = {
     "macro-cost": ("macro", "macro.expand", SPOT),
     "macro-ignores-capacity": ("bounds", "macro.expand", SPOT),
     "macro-loses": ("macro", "macro.successors", ""),
-    "macro-invents": ("macro", ANY, ANY),
+    "macro-invents": ("macro", "macro.project", SPOT),
+    "macro-strays": ("macro", ANY, ANY),
+    "macro-never-fits": ("macro", "macro.expand", SPOT),
     "macro-order": ("macro", "macro.successors", SPOT),
     "macro-projects-wrongly": ("macro", "macro.project", SPOT),
     "macro-overestimate": ("admissible", "macro.heuristic.estimate", SPOT),
@@ -76,6 +95,8 @@ EXTENSIONS = {
     "sweep-ends-early": ("sweep", "sweep.backward.step", ""),
     "forward-too-much": ("sweep", "sweep.forward.begin", SPOT),
     "sees-goal-early": ("sweep", "sweep.holds_goal", ""),
+    "never-sees-goal": ("sweep", "sweep.holds_goal", ""),
+    "no-set-size": ("shape", "sweep.shape", NO_MOVES),
     "false-refutation": ("sweep", "sweep.refutation.step", ""),
     "false-repeat": ("sweep", "sweep.repeats", ""),
     "wrong-goal-entry": ("abstraction", "abstraction.project", GOAL),
@@ -83,23 +104,35 @@ EXTENSIONS = {
     "pays-twice": ("abstraction", "abstraction.project", ""),
     "one-way-neighbours": ("abstraction", "abstraction.neighbours", NO_MOVES),
     "entry-out-of-range": ("abstraction", "abstraction.neighbours", NO_MOVES),
+    "no-patterns": ("abstraction", "abstraction.lay_out", NO_MOVES),
+    "miscounts-neighbours": ("shape", "abstraction.neighbours", NO_MOVES),
+    "offers-too-many": ("shape", "in-place.offer", SPOT),
+    "offers-illegal": ("in-place", "in-place.offer", ""),
     "offers-too-few": ("in-place", "in-place.offer", SPOT),
     "offers-ignore-batch": ("in-place", "in-place.offer", "step"),
     "applies-wrongly": ("in-place", "in-place.apply", SPOT),
     "estimate-drifts": ("admissible", "in-place.offer", ANY),
     "wrong-answer": ("round-trip", "notation.read_answer", GOAL),
     "refuses-answer": ("round-trip", "notation.read_answer", NO_MOVES),
+    "unended-answer": ("round-trip", "notation.write_answer", GOAL),
+    "explanation-fails": ("no-crash", "notation.explain", ""),
+    "no-rows": ("drawing", "drawing.size", NO_MOVES),
     "long-explanation": ("phrase", "notation.explain", ""),
     "draws-outside": ("bounds", "drawing.draw", GOAL),
     "bad-cell": ("drawing", "drawing.draw", SPOT),
     "writes-nonsense": ("round-trip", "editing.write", NO_MOVES),
     "writes-another": ("round-trip", "editing.write", ANY),
+    "writes-more-parts": ("round-trip", "editing.write", NO_MOVES),
+    "unended-level": ("round-trip", "editing.write", NO_MOVES),
     "keeps-part": ("editing", "editing.write", NO_MOVES),
     "mutation-adds-part": ("editing", "editing.mutate", NO_MOVES),
     "ignores-seed": ("repeatable", "editing.invent", NO_MOVES),
 }
 DICE = {
     "zero-weight": ("weights", "chance.weight", "pHp"),
+    "no-outcome": ("weights", "successors", "pHp"),
+    "weight-changes": ("repeatable", "chance.weight", "pHp"),
+    "study-changes": ("repeatable", "chance.study", ""),
     "no-way-out": ("chance", "successors", ""),
     "free-goal": ("chance", "successors", "pHpH"),
     "endless-turn": ("chance", "successors", "pH"),
@@ -137,6 +170,17 @@ class Findings(unittest.TestCase):
 
     def test_mistakes_with_dice(self):
         self.expect(DICE, game="tosses", level="2\n")
+
+    @without_sanitizer
+    def test_mistakes_in_tables(self):
+        for game, mistake, level, expected in [
+            ("track", "-DFIRST_KEY=1", "12 2", ("drawing", "drawing.bindings")),
+            ("tosses", "-DREQUIRED=false", "2", ("chance", "extensions")),
+        ]:
+            plugin, source = scratch_folder() / "wrong.so", SOURCE / f"tests/check/{game}.c"
+            run("gcc", "-shared", "-fPIC", f"-I{SOURCE}/include", mistake, "-o", plugin, source)
+            found = records("check", f"--game={plugin}", "-", stdin=level, code=1)[0]["findings"][0]
+            self.assertEqual((found["promise"], found["callback"]), expected)
 
     def test_a_crash_names_its_callback(self):
         self.expect(DEATHS)

@@ -1,7 +1,6 @@
 /* A game with dice, which is right until `tosses.fault` names a mistake for it to make. The player
  * picks up a coin and tosses it, until it has shown enough heads. */
 #include <puzzle/ext/chance.h>
-#include <puzzle/read.h>
 
 enum { PICK, HEADS, TAILS };
 
@@ -13,6 +12,8 @@ struct pz_level {
 typedef struct tally {
     uint8_t heads, holds_coin;
 } tally;
+
+static uint32_t global_calls;
 
 static bool has(const pz_level *level, const char *fault)
 {
@@ -59,8 +60,12 @@ static void successors(const pz_level *level, const void *state, pz_successors *
     uint8_t heads = ((const tally *)state)->heads;
     if (!is_roll(level, state)) {
         *(tally *)pz_emit(out, PICK, 0) = (tally){ heads, true };
+        if (has(level, "no-outcome")) /* so that a goal stays in reach */
+            *(tally *)pz_emit(out, HEADS, 1) = (tally){ (uint8_t)level->heads };
         return;
     }
+    if (slips(level, state, "no-outcome"))
+        return;
     if (!slips(level, state, "no-way-out"))
         *(tally *)pz_emit(out, HEADS, !slips(level, state, "free-goal")) =
             (tally){ (uint8_t)(heads + 1) };
@@ -69,13 +74,27 @@ static void successors(const pz_level *level, const void *state, pz_successors *
 
 static uint32_t weight(const pz_level *level, const void *state, pz_move move)
 {
+    if (slips(level, state, "weight-changes"))
+        return ++global_calls;
     return slips(level, state, "zero-weight") ? 0 : move;
+}
+
+static size_t notebook_size(const pz_level *level)
+{
+    (void)level;
+    return sizeof(double);
+}
+
+static void study(const pz_level *level, const void *state, void *notebook, int effort,
+                  pz_host *host)
+{
+    (void)state, (void)effort, (void)host;
+    *(double *)notebook = has(level, "study-changes") ? ++global_calls : 1;
 }
 
 static double estimate(const pz_level *level, const void *state, const void *notebook)
 {
-    (void)notebook;
-    return slips(level, state, "negative-guess") ? -1 : 1;
+    return slips(level, state, "negative-guess") ? -1 : *(const double *)notebook;
 }
 
 static void write_opening(const pz_level *level, pz_host *host)
@@ -95,8 +114,12 @@ static pz_move read_roll(const pz_level *level, const void *state, uint64_t *not
 }
 
 static const pz_protocol protocol = { write_opening, write_roll, read_roll };
-static const pz_chance chance = { is_roll, weight, estimate, .protocol = &protocol };
-static const pz_extension extensions[] = { { PZ_EXT_CHANCE, &chance, .required = true }, { 0 } };
+static const pz_chance chance = { is_roll, weight, estimate, notebook_size, study, &protocol };
+#ifndef REQUIRED
+#define REQUIRED true
+#endif
+static const pz_extension extensions[] = { { PZ_EXT_CHANCE, &chance, .required = REQUIRED },
+                                           { 0 } };
 static const pz_option options[] = { { "fault", PZ_OPTION_TEXT, .help = "the mistake" }, { 0 } };
 
 PZ_GAME = { .version = PZ_INTERFACE_VERSION,

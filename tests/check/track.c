@@ -12,7 +12,6 @@
 #include <puzzle/ext/ranking.h>
 #include <puzzle/ext/reverse.h>
 #include <puzzle/ext/sweep.h>
-#include <puzzle/read.h>
 
 #include <sched.h>
 #include <signal.h>
@@ -30,6 +29,7 @@ struct pz_level {
     int end;
     int flags; /* its parts, which change nothing */
     int *note;
+    const char *text;
 };
 
 struct pz_atlas {
@@ -82,11 +82,14 @@ static pz_level *read_level(pz_host *host)
 {
     pz_level *level = pz_alloc(host, 1, sizeof *level);
     level->fault = *(const char *const *)host->options;
+    level->text = pz_peek(host);
     level->end = (int)pz_read_integer(host, "the last place", 1, INT32_MAX - 2);
     level->flags = (int)pz_read_integer(host, "the number of flags", 0, 9);
     level->note = pz_alloc(host, 1, sizeof *level->note);
     if (has(level, "level-in-global"))
         global_end = level->end;
+    if (has(level, "reads-once") && global_calls++)
+        pz_fail(host, NULL, "not again");
     if (has(level, "crash-in-read"))
         raise(SIGSEGV);
     if (has(level, "hang-in-read"))
@@ -112,13 +115,23 @@ static void shape(const pz_level *level, pz_shape *result)
 {
     result->state_size = has(level, "no-state-size") ? 0 : sizeof(piece);
     result->max_successors = has(level, "too-many") ? MOVES - 1 : MOVES;
-    result->scratch_size = 1;
+    result->scratch_size = has(level, "shape-changes") ? (size_t)++global_calls : 1;
     result->costs = PZ_COSTS_UNIT;
     result->unsolvable = has(level, "false-unsolvable");
 }
 
+/* As padding does, it brings along whatever an earlier call left on the stack. */
+__attribute__((noinline, no_sanitize_address)) static void copy_stale_bytes(int32_t *to)
+{
+    int32_t stale[64];
+    __asm__("" : "=m"(stale));
+    *to = stale[0];
+}
+
 static void initial(const pz_level *level, void *state)
 {
+    if (has(level, "padding-in-initial"))
+        copy_stale_bytes(&((piece *)state)->spare);
     if (has(level, "pointer-in-state"))
         ((piece *)state)->spare = (int32_t)(uintptr_t)level;
 }
@@ -127,6 +140,8 @@ static bool is_goal(const pz_level *level, const void *state)
 {
     if (slips(level, state, "crash-in-goal"))
         raise(SIGFPE);
+    if (has(level, "keeps-input"))
+        return place_of(state) == strtol(level->text, NULL, 10);
     if (has(level, "shared-buffer")) {
         global_place = place_of(state);
         sched_yield();
@@ -184,6 +199,10 @@ static void successors(const pz_level *level, const void *state, pz_successors *
         next->place = place;
         if (!slips(level, state, "unwritten"))
             next->spare = ((const piece *)state)->spare;
+        if (slips(level, state, "padding"))
+            copy_stale_bytes(&next->spare);
+        if (slips(level, state, "counter-in-state"))
+            next->spare = ++global_calls;
     }
     if (place_of(state) == SPOT)
         misbehave(level, state, out);
@@ -252,6 +271,8 @@ static void keeping_all(const pz_level *level, const void *state, pz_successors 
     if (!slips(level, state, "prunes-a-best"))
         emit_move(level, state, out, swapped);
     emit_move(level, state, out, !swapped);
+    if (slips(level, state, "pruning-changes-cost"))
+        out->steps[out->count - 1].cost++;
 }
 
 static void keeping_first(const pz_level *level, const void *state, pz_successors *out)
@@ -309,7 +330,7 @@ static void macro_successors(const pz_level *level, const void *state, pz_succes
         emit_move(level, state, out, !swapped);
     if (slips(level, state, "macro-cost"))
         out->steps[out->count - 1].cost++;
-    if (slips(level, state, "macro-invents"))
+    if (slips(level, state, "macro-strays"))
         ((piece *)(out->states + (out->count - 1) * out->state_size))->place += 2;
 }
 
@@ -319,12 +340,16 @@ static void project(const pz_level *level, const void *core_state, void *state, 
     memcpy(state, core_state, sizeof(piece));
     if (slips(level, core_state, "macro-projects-wrongly"))
         ((piece *)state)->place = 0;
+    if (slips(level, core_state, "macro-invents"))
+        ((piece *)state)->place = level->end - 1;
 }
 
 static size_t expand(const pz_level *level, const void *core_state, pz_move move, pz_move *moves,
                      size_t capacity, void *scratch)
 {
-    (void)scratch, (void)capacity;
+    (void)scratch;
+    if (slips(level, core_state, "macro-never-fits"))
+        return capacity + 1;
     moves[0] = slips(level, core_state, "macro-illegal") ? MOVES : move;
     if (slips(level, core_state, "macro-ignores-capacity"))
         moves[1] = move;
@@ -347,8 +372,7 @@ static bool is_short(pz_level *level, pz_host *host)
 
 static void sweep_shape(const pz_level *level, pz_sweep_shape *result)
 {
-    (void)level;
-    result->set_size = sizeof(uint64_t);
+    result->set_size = has(level, "no-set-size") ? 0 : sizeof(uint64_t);
 }
 
 static bool contains(const pz_level *level, const void *set, const void *state)
@@ -402,6 +426,8 @@ static bool refute(const pz_level *level, void *set, void *scratch)
 
 static bool holds_goal(const pz_level *level, const void *set)
 {
+    if (has(level, "never-sees-goal"))
+        return false;
     return *(const uint64_t *)set >> (has(level, "sees-goal-early") ? SPOT : level->end) & 1;
 }
 
@@ -425,7 +451,7 @@ static void lay_out(const pz_level *level, size_t number, pz_layout *layout, pz_
     pz_atlas *atlas = pz_alloc(host, 1, sizeof *atlas);
     atlas->level = *level;
     layout->atlas = atlas;
-    layout->pattern_count = 1;
+    layout->pattern_count = !has(level, "no-patterns");
     layout->lookup_count = has(level, "pays-twice") ? 2 : 1;
     layout->patterns[0] = (pz_pattern){ cost_left(level, 0) + 1, 2 };
 }
@@ -448,7 +474,7 @@ static size_t neighbours(const pz_atlas *atlas, size_t pattern, const uint64_t *
         if (entries[i] < cost_left(&atlas->level, 0) || has(&atlas->level, "entry-out-of-range"))
             found[total++] = entries[i] + 1;
     }
-    return total;
+    return has(&atlas->level, "miscounts-neighbours") ? 3 * count : total;
 }
 
 static void look_up(const pz_atlas *atlas, const void *state, uint64_t *entries)
@@ -484,6 +510,10 @@ static void offer(const pz_terrain *terrain, const void *positions, size_t count
                          cost_left(level, at->place + strides[move]) +
                              (has(level, "estimate-drifts") && at->spare > 2),
                          0);
+        if (slips(level, at, "offers-too-many"))
+            pz_offer(offers, i, MOVES, 1, 0, 0);
+        if (at->place == 0 && has(level, "offers-illegal"))
+            pz_offer(offers, i, MOVES, 1, 0, 0);
     }
 }
 
@@ -509,7 +539,9 @@ static void save(const pz_terrain *terrain, const void *position, void *state)
 
 static void write_answer(const pz_level *level, const pz_answer *answer, pz_host *host)
 {
-    pz_print(host, "%d\n", answer->solved ? (int)answer->cost + has(level, "wrong-answer") : -1);
+    pz_print(host, "%d", answer->solved ? (int)answer->cost + has(level, "wrong-answer") : -1);
+    if (!has(level, "unended-answer"))
+        pz_print(host, "\n");
 }
 
 static void read_answer(const pz_level *level, pz_host *host, pz_answer *answer)
@@ -523,12 +555,14 @@ static void read_answer(const pz_level *level, pz_host *host, pz_answer *answer)
 static void explain(const pz_level *level, const void *state, const char *name, pz_host *host)
 {
     (void)state;
+    if (has(level, "explanation-fails"))
+        pz_fail(host, NULL, "no idea");
     pz_print(host, "%s leaves the track%s", name, has(level, "long-explanation") ? "\n" : "");
 }
 
 static void size(const pz_level *level, int *rows, int *cols)
 {
-    *rows = 1;
+    *rows = !has(level, "no-rows");
     *cols = level->end + !has(level, "draws-outside");
 }
 
@@ -540,11 +574,12 @@ static void draw(const pz_level *level, const void *state, pz_cell *cells, void 
 
 static void write_level(const pz_level *level, const bool *removed, pz_host *host)
 {
-    int flags = level->flags;
+    int flags = level->flags + has(level, "writes-more-parts");
     for (int i = 0; removed && i < level->flags; i++)
         flags -= removed[i] && !has(level, "keeps-part");
-    pz_print(host, "%d %d\n",
-             has(level, "writes-nonsense") ? 0 : level->end + has(level, "writes-another"), flags);
+    pz_print(host, "%d %d%s",
+             has(level, "writes-nonsense") ? 0 : level->end + has(level, "writes-another"), flags,
+             has(level, "unended-level") ? "" : "\n");
 }
 
 static size_t count_parts(const pz_level *level)
@@ -593,7 +628,11 @@ static const pz_abstraction abstraction = { describe_plan, lay_out, goal_entry, 
 static const pz_in_place in_place = { position_size, enter, offer, apply, save };
 static const pz_notation notation = { write_answer, read_answer, .omits_moves = true,
                                       .explain = explain };
-static const pz_drawing drawing = { size, draw };
+#ifndef FIRST_KEY
+#define FIRST_KEY PZ_ARROW_RIGHT
+#endif
+static const pz_binding bindings[] = { { FIRST_KEY, "step" }, { 0 } };
+static const pz_drawing drawing = { size, draw, .bindings = bindings };
 static const pz_editing editing = { .write = write_level,
                                     .count_parts = count_parts,
                                     .name_part = name_part,

@@ -52,17 +52,17 @@ static bool is_goal(const pz_level *level, const void *state)
     return colours_to_lose(level, state, NULL) == 0;
 }
 
-static void repaint(const pz_grid *grid, uint8_t *board, uint8_t colour, int *stack)
+static void repaint(const pz_grid *grid, uint8_t *board, pz_move colour, int *stack)
 {
     uint8_t old = board[0];
-    board[0] = colour;
+    board[0] = (uint8_t)colour;
     stack[0] = 0;
     for (int height = 1; height > 0;) {
         int cell = stack[--height];
         for (pz_direction way = 0; way < PZ_DIRECTIONS; way++) {
             int next = pz_neighbour(cell, way, grid->rows, grid->cols);
             if (next >= 0 && board[next] == old) {
-                board[next] = colour;
+                board[next] = board[0];
                 stack[height++] = next;
             }
         }
@@ -72,7 +72,7 @@ static void repaint(const pz_grid *grid, uint8_t *board, uint8_t colour, int *st
 static void successors(const pz_level *level, const void *state, pz_successors *out)
 {
     const uint8_t *board = state;
-    for (uint8_t colour = 0; colour < COLOUR_COUNT; colour++)
+    for (pz_move colour = 0; colour < COLOUR_COUNT; colour++)
         if (colour != board[0])
             repaint(&level->grid, pz_emit_copy(out, board, colour, 1), colour, out->scratch);
 }
