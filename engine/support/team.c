@@ -91,12 +91,14 @@ void pz_team_run(pz_cores *cores, void (*work)(void *context, unsigned member), 
 {
     team shared = { .cores = cores, .work = work, .context = context };
     pthread_t threads[PZ_MAX_THREADS];
-    unsigned started = 0;
-    for (; started + 1 < cores->total && pz_cores_try_take(cores); started++)
-        if (!pz_thread_start(&threads[started], join_team, &shared)) {
-            pz_cores_give(cores);
-            break;
-        }
+    /* All at once, or the core of a member that is already done would start another. */
+    unsigned taken = 0, started = 0;
+    while (taken + 1 < cores->total && pz_cores_try_take(cores))
+        taken++;
+    while (started < taken && pz_thread_start(&threads[started], join_team, &shared))
+        started++;
+    for (; taken > started; taken--)
+        pz_cores_give(cores);
     work(context, 0);
     for (unsigned i = 0; i < started; i++)
         pthread_join(threads[i], NULL);
