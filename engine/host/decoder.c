@@ -119,14 +119,20 @@ static bool is_invisible(uint32_t character)
     return character == BYTE_ORDER_MARK || character == 0x200B || character == 0x2060;
 }
 
-/* After a backtick that starts a line. False if too little follows to tell. */
+/* After a backtick. A fence starts a line or ends one. False if too little follows to tell. */
 static bool look_for_fence(pz_decoder *decoder, input in)
 {
     uint32_t character = '`';
-    for (int ticks = 1; ticks < FENCE_LENGTH && character == '`'; ticks++)
+    for (int ticks = 1; ticks < FENCE_LENGTH; ticks++) {
         if (!take(decoder, &in, &character))
             return in.last && !decoder->refusal;
-    decoder->in_fence = character == '`';
+        if (character != '`')
+            return true;
+    }
+    character = '\n';
+    if (decoder->line_has_text && !take(decoder, &in, &character) && !in.last)
+        return false;
+    decoder->in_fence = character == '\n' || character == '\r';
     return true;
 }
 
@@ -153,7 +159,7 @@ static bool decode_one(pz_decoder *decoder, input *in, char **out)
         return false;
     if ((decoder->refusal = objection(decoder, character)))
         return false;
-    if (character == '`' && !decoder->line_has_text && decoder->cleaning & PZ_CLEAN_REST &&
+    if (character == '`' && !decoder->in_fence && decoder->cleaning & PZ_CLEAN_REST &&
         !look_for_fence(decoder, rest))
         return false;
     *in = rest;

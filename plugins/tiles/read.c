@@ -6,7 +6,7 @@
 
 #define OPENING "[({"
 #define CLOSING "])}"
-#define SEPARATORS " \t," OPENING CLOSING
+#define SEPARATORS " \t,;" OPENING CLOSING
 #define DIGITS "0123456789"
 #define BLANK_SIGNS "_-xX"
 
@@ -60,10 +60,10 @@ static int count_words(pz_span line)
     return count;
 }
 
-/* Commas alone are a spreadsheet's empty row. */
+/* Commas or semicolons alone are a spreadsheet's empty row. */
 static bool is_blank_line(pz_span line)
 {
-    while (line.length && is_one_of(*line.text, " \t,"))
+    while (line.length && is_one_of(*line.text, " \t,;"))
         drop(&line, 1);
     return line.length == 0;
 }
@@ -79,9 +79,11 @@ static void check_exact_format(pz_host *host, pz_span line)
     }
 }
 
+/* Among tiles of two digits the sign is often doubled, to keep the columns straight. */
 static bool is_blank_sign(pz_span word)
 {
-    return word.length == 1 && is_one_of(*word.text, BLANK_SIGNS);
+    return (word.length == 1 || (word.length == 2 && word.text[0] == word.text[1])) &&
+           is_one_of(*word.text, BLANK_SIGNS);
 }
 
 static void add_tile(pz_host *host, draft *grid, pz_span word)

@@ -180,6 +180,16 @@ static const char *share_colour(plan_reader *reader, pz_span word)
     return memcpy(pz_alloc(host, word.length + 1, 1), word.text, word.length);
 }
 
+/* As in "A Key Dark Red", where the next level would otherwise get the blame. */
+static void refuse_second_word(pz_host *host, pz_span value, const char *what)
+{
+    const char *resume = host->cursor;
+    pz_span word = next_word(host);
+    if (word.length > 1 && on_one_line(value, word) && !starts_number(word.text))
+        pz_fail(host, word.text, "%s must be a single word", what);
+    host->cursor = resume;
+}
+
 static tower_element read_element(plan_reader *reader)
 {
     pz_host *host = reader->host;
@@ -192,6 +202,7 @@ static tower_element read_element(plan_reader *reader)
     pz_span value = pz_read_word(host, what);
     if (!on_one_line(keyword, value) && starts_next_item(host, value))
         pz_fail(host, after_keyword, "%s is missing", what);
+    refuse_second_word(host, value, what);
 
     if (has_colour(element.kind))
         element.colour = share_colour(reader, value);

@@ -87,6 +87,7 @@ START_TEST(each_form_decodes_to_its_clean_text)
         FORM("a\r\nb\rc\n\rd", "a\nb\nc\n\nd"),
         FORM("caf\xE9\xA0!", "caf\xC3\xA9 !"),
         FORM(" ```c\nx ``` y\n``\n```", " \nx ``` y\n``\n"),
+        FORM("x```\r\ny``\nz```", "x\ny``\nz"),
         FORM("\xFF\xFE\x3D\xD8\x00\xDE\r\0\n\0", "\xF0\x9F\x98\x80\n"),
         FORM("\xFE\xFF\xD8\x3D\0x", PZ_UTF8_REPLACEMENT "x"),
     };

@@ -35,6 +35,7 @@ FORMS = {
     "title": lambda text: f"My favourite levels, 2nd set\n\n{text}",
     "underlined title": lambda text: f"Levels\n======\n{text}",
     "code fence": lambda text: f"```text\n{text}```\n",
+    "fence closed on the last line": lambda text: f"```\n{text.rstrip()}```",
     "Ctrl-Z": lambda text: text + "\x1a",
 }
 

@@ -28,6 +28,9 @@ class OrdinaryForms(unittest.TestCase):
             "01 02 03\r\n04 00 06\r\n07 05 08\r\n",
             "\n\n   1\t2\t3  \n   4\t-\t6\n   7\t5\t8\n\n\n",
             "1,2,3\n4,X,6\n7,5,8\n,,\n",
+            "1;2;3\n4;0;6\n7;5;8\n;;\n",
+            "01 02 03\n04 __ 06\n07 05 08\n",
+            "; Board 7\n" + GRID,
             "Board 7 of my set\n" + GRID,
             "```\n" + GRID + "```\n",
         ]

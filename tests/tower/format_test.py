@@ -58,6 +58,8 @@ FAULTS = [
     ("Monster 6", f"Monster {2**64}", "8:11", "power"),
     ("Monster 6", "Monster", "8:10", "power is missing"),
     ("Key Red", "Key", "6:6", "colour is missing"),
+    ("Key Red", "Key Dark Red", "6:12", "colour must be a single word"),
+    ("Monster 6", "Key Dark Red", "8:12", "colour must be a single word"),
     ("Key Red", "Key " + "r" * 256, "6:7", "at most 255 bytes"),
 ]
 
