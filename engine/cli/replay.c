@@ -101,12 +101,13 @@ static pz_exit take_solution(pz_job *job, pz_film *film)
 static bool show(pz_job *job, pz_film *film, bool has_dice)
 {
     replay *shown = job->context;
+    double seconds_left = job->budget.deadline - pz_now();
     /* The limits were for the search; what it found is shown in any case. */
     pz_budget_init(&job->budget, &job->session->memory, &job->session->cores, 0, 0);
     if (shown->write == pz_film_write_to_page && has_dice)
         pz_heat_of_path(film);
     else if (shown->write == pz_film_write_to_page)
-        pz_heat_of_search(film, &job->session->settings.search);
+        pz_heat_of_search(film, &job->session->settings.search, seconds_left);
     bool written = film->verdict.failed ? pz_case_out_of_memory(job->puzzle)
                                         : shown->write(film, &shown->reel);
     shown->films += written;
@@ -138,10 +139,15 @@ static pz_exit replay_case(pz_job *job)
     return code;
 }
 
+static bool names_file(const char *output)
+{
+    return *output && strcmp(output, "-") != 0;
+}
+
 static film_writer *writer_for(const char *output)
 {
     const char *ending = strrchr(output, '.') ? strrchr(output, '.') : "";
-    if (!*output || strcasecmp(ending, ".txt") == 0)
+    if (!names_file(output) || strcasecmp(ending, ".txt") == 0)
         return pz_film_write_frames;
     if (strcasecmp(ending, ".html") == 0 || strcasecmp(ending, ".htm") == 0)
         return pz_film_write_to_page;
@@ -173,9 +179,9 @@ static pz_exit run(pz_session *session)
         return PZ_EXIT_USAGE;
     }
     if (!pz_game_can_be_shown(session->setup.game, &error) ||
-        (*given->output && !pz_draft_open(&draft, given->output, &error)))
+        (names_file(given->output) && !pz_draft_open(&draft, given->output, &error)))
         return pz_console_report(&error);
-    shown.reel.draft = *given->output ? &draft : NULL;
+    shown.reel.draft = names_file(given->output) ? &draft : NULL;
 
     if (shown.write == pz_film_write_to_page)
         pz_page_begin(session->setup.game, &shown.reel);

@@ -1,7 +1,17 @@
 /* A film as plain text, a frame after each move. */
 #include "view/film.h"
+#include "view/legend.h"
 
 #include <inttypes.h>
+
+static void write_legend(const pz_scene *scene, pz_text *out)
+{
+    pz_legend legend = pz_legend_of(scene);
+    for (int i = 0; i < legend.count; i++) {
+        pz_text_add_one_line(out, legend.entries[i].text);
+        pz_text_add(out, i + 1 < legend.count ? ", " : "\n");
+    }
+}
 
 static bool write_frame(const pz_scene *scene, const char *move, void *context)
 {
@@ -23,6 +33,8 @@ static bool write_frame(const pz_scene *scene, const char *move, void *context)
         if ((i + 1) % (size_t)scene->cols == 0)
             pz_text_add_char(out, '\n');
     }
+    if (!move)
+        write_legend(scene, out);
     return pz_reel_flush(reel);
 }
 

@@ -3,6 +3,7 @@
 #include <inttypes.h>
 #include <puzzle/ext/heuristic.h>
 
+#define FEWEST_SECONDS 0.05
 enum { MOST_NODES = 200000, MOST_CELLS_DRAWN = 1 << 23, FEWEST_SAMPLES = 32, MOST_SAMPLES = 8192 };
 
 /* An even sample of the expanded states: once it is full, every other one is dropped. */
@@ -139,13 +140,14 @@ static void measure_search(pz_film *film, const pz_search_settings *settings, pz
     pz_memory_free(expanded.states);
 }
 
-void pz_heat_of_search(pz_film *film, const pz_search_settings *settings)
+void pz_heat_of_search(pz_film *film, const pz_search_settings *settings, double seconds)
 {
     pz_case *puzzle = film->puzzle;
     pz_budget *outer = puzzle->budget, budget;
     pz_cores one_core;
     pz_cores_init(&one_core, 1);
-    pz_budget_init(&budget, outer->memory, &one_core, settings->time_limit, MOST_NODES);
+    pz_budget_init(&budget, outer->memory, &one_core,
+                   seconds > FEWEST_SECONDS ? seconds : FEWEST_SECONDS, MOST_NODES);
 
     pz_scene scene = { 0 };
     if (pz_case_prepare(puzzle, &budget) && pz_scene_init(&scene, puzzle))

@@ -8,8 +8,8 @@
 /* Both fill in the film's heat and its caption, or leave it with none. */
 
 /* Bitsets and macro moves have no place on the map, so this runs a short search of its own, on
- * single steps, and watches that. */
-void pz_heat_of_search(pz_film *film, const pz_search_settings *settings);
+ * single steps, and watches that. It gets a moment even if no `seconds` are left. */
+void pz_heat_of_search(pz_film *film, const pz_search_settings *settings, double seconds);
 
 /* For a game with dice: the positions of the film itself. */
 void pz_heat_of_path(pz_film *film);

@@ -1,12 +1,13 @@
 #include "view/screen.h"
 
 #include "view/keys.h"
+#include "view/legend.h"
 
 #include <inttypes.h>
 
 /* In the order in which they give way, last first. */
 enum line { NEWS, STATUS, HEADING, COMMANDS, MOVE_KEYS, LINES };
-enum { LEAST_BOARD_ROWS = 3 };
+enum { LEAST_BOARD_ROWS = 3, LEGEND_GAP = 3 };
 
 static int smaller(int a, int b)
 {
@@ -49,8 +50,9 @@ static int focus_of(const pz_scene *scene)
     return focus < 0 ? 0 : (int)focus;
 }
 
-static void put_board(const pz_terminal *terminal, const pz_scene *scene, int top, int rows,
-                      int columns)
+/* Returns the columns that it took. */
+static int put_board(const pz_terminal *terminal, const pz_scene *scene, int top, int rows,
+                     int columns)
 {
     int width = pz_scene_cell_width(scene), focus = focus_of(scene);
     /* Characters are tall, so a cell looks square with a space beside it. */
@@ -65,6 +67,20 @@ static void put_board(const pz_terminal *terminal, const pz_scene *scene, int to
             pz_cell_text(cell, width, text);
             terminal->put(top + row, col * pitch, text, style_of(cell));
         }
+    return cols * pitch;
+}
+
+/* Beside the board, in as many columns as it takes and the window holds. */
+static void put_legend(const pz_terminal *terminal, const pz_scene *scene, int top, int rows,
+                       int left, int columns)
+{
+    pz_legend legend = pz_legend_of(scene);
+    for (int i = 0; i < legend.count; i++) {
+        int col = left + LEGEND_GAP + i / rows * (legend.width + LEGEND_GAP);
+        pz_style style = { .colour = style_of(legend.entries[i].cell).colour };
+        if (col + legend.width <= columns)
+            terminal->put(top + i % rows, col, legend.entries[i].text, style);
+    }
 }
 
 static void write_news(const pz_match *match, const char *message, pz_text *out)
@@ -116,7 +132,9 @@ void pz_screen_show(const pz_terminal *terminal, const pz_match *match, const ch
     int gap = rows - kept - board_rows >= 2, row = 0;
     if (HEADING < kept)
         terminal->put(row++, 0, pz_text_string(&lines[HEADING]), (pz_style){ .bold = true });
-    put_board(terminal, &match->scene, row + gap, board_rows, columns);
+    int board_cols = put_board(terminal, &match->scene, row + gap, board_rows, columns);
+    if (board_rows > 0)
+        put_legend(terminal, &match->scene, row + gap, board_rows, board_cols, columns);
     row += board_rows + 2 * gap;
     for (size_t i = 0; i < sizeof below_board / sizeof below_board[0]; i++)
         if ((int)below_board[i].line < kept)

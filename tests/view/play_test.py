@@ -78,8 +78,9 @@ class Screen(unittest.TestCase):
 
     def test_the_tower_shows_health_and_keys(self):
         self.start("tower", "3 3 5\n@AB\n...\n..*\nA Monster 2\nB Key Red\n")
+        self.expect("@ A B    A enemy 2\n. . .    B red key\n")
         self.press("Right", "Right")
-        self.expect("health 3", "Red")
+        self.expect("health 3", "Red", absent="enemy")
 
     def test_the_coin_maze_rolls_the_dice(self):
         self.start("coins", SOURCE / "plugins/coins/levels/sample.txt")

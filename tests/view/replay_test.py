@@ -39,6 +39,12 @@ class Frames(unittest.TestCase):
             "\nStep 2: > (cost 2); second 2 of 1000\n*.*^\n...A\n***.\n",
         )
 
+    def test_the_first_frame_says_what_its_letters_stand_for(self):
+        level = "1 5 1\n@BCA*\nA Monster 4\nB Herb 5\nC Key Blue\n"
+        out = engine("replay", "--game=tower", "-o", "-", stdin=level).out
+        self.assertIn("@BCA*\nA enemy 4, B bonus 5, C blue key\n\nStep 1", out)
+        self.assertEqual(out.count("enemy"), 1)
+
     def test_numbered_pieces_line_up(self):
         out = engine("replay", "--game=tiles", stdin="1 2 3 4\n5 6 7 8\n9 10 0 11\n").out
         self.assertIn("  1  2  3  4\n  5  6  7  8\n  9 10  . 11\n", out)

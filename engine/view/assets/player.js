@@ -48,8 +48,8 @@ function showFigures(film) {
     Steps: film.steps,
     "Steps shown": film.steps > lastStep() ? lastStep() : undefined,
     Strategy: film.strategy,
-    "States expanded": film.expanded,
-    "States generated": film.generated,
+    Expanded: film.expanded,
+    Generated: film.generated,
   };
   byId("figures").replaceChildren();
   for (const [name, value] of Object.entries(figures)) {
@@ -69,6 +69,7 @@ function showFilm(index) {
   byId("verdict").textContent = film.title ? `${film.game}: ${film.verdict}` : film.verdict;
   byId("cases").selectedIndex = index;
   byId("slider").max = lastStep();
+  byId("show-trail").disabled = board.heroes[0] === undefined;
   byId("show-heat").disabled = !film.heat;
   byId("heat-caption").textContent = film.heatCaption ?? "";
   showFigures(film);
