@@ -85,6 +85,13 @@ static bool refuse_flag(const pz_arguments *arguments, const char *typed,
             pz_error_append(error, "; it goes with `engine %s`", pz_commands[i]->name);
             return false;
         }
+    for (const pz_section *section = pz_sections; section->name; section++) {
+        const pz_option *setting = pz_option_find(section->options, name);
+        if (setting && typed[1] == '-') {
+            pz_error_append(error, "; try --set %s.%s=VALUE", section->name, setting->name);
+            return false;
+        }
+    }
     pz_spelling spelling = pz_spelling_of(name);
     for (; table->name; table++)
         pz_spelling_consider(&spelling, table->name);
@@ -144,6 +151,27 @@ static bool take_words(pz_arguments *arguments, int argc, char **argv, const str
     return true;
 }
 
+/* To a command that takes a list of strategies, each --strategy adds to that list. */
+static bool gather_strategies(pz_arguments *arguments, pz_config *config, pz_error *error)
+{
+    const pz_option *option = pz_option_find(arguments->command->flags, "strategies");
+    if (!option)
+        return true;
+    const char **field = (const char **)((char *)arguments->flags + option->offset);
+    pz_text list = { 0 };
+    pz_text_add(&list, *field);
+    pz_flag_use *kept = arguments->uses;
+    for (const pz_flag_use *use = arguments->uses; use->flag; use++)
+        if (strcmp(use->flag->name, "strategy") == 0)
+            pz_text_printf(&list, ",%s", use->value);
+        else
+            *kept++ = *use;
+    *kept = (pz_flag_use){ 0 };
+    *field = list.failed ? NULL : pz_config_keep(config, pz_text_string(&list), list.length);
+    pz_text_free(&list);
+    return *field || pz_error_no_memory(error);
+}
+
 static bool check_for_misspelt_command(const char *operand, pz_error *error)
 {
     if (!operand || strcmp(operand, "-") == 0 || strpbrk(operand, "./") ||
@@ -162,6 +190,11 @@ bool pz_arguments_parse(pz_arguments *arguments, int argc, char **argv, pz_confi
     const struct option *table = make_getopt_table(NULL, config);
     if (!table)
         return pz_error_no_memory(error);
+    if (argc > 1 && strcmp(argv[1], "help") == 0) {
+        const pz_command *topic = find_command(argc - 1, argv + 1, table);
+        *arguments = (pz_arguments){ .command = topic, .names_command = topic, .help = true };
+        return true;
+    }
     const pz_command *named = find_command(argc, argv, table);
     const pz_command *command = named ? named : pz_commands[0];
     if (command->flags)
@@ -177,5 +210,6 @@ bool pz_arguments_parse(pz_arguments *arguments, int argc, char **argv, pz_confi
         return pz_error_no_memory(error);
     return pz_options_reset(command->flags, arguments->flags, error) &&
            take_words(arguments, argc, argv, table, error) &&
+           gather_strategies(arguments, config, error) &&
            (named || arguments->help || check_for_misspelt_command(arguments->operands[0], error));
 }

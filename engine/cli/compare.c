@@ -3,8 +3,10 @@
 #include "cli/session.h"
 #include "output/console.h"
 #include "output/json.h"
+#include "output/tally.h"
 #include "patterns/tables.h"
 #include "search/strategy.h"
+#include "workbench/forecast.h"
 
 #include <inttypes.h>
 #include <stdio.h>
@@ -29,6 +31,7 @@ typedef struct entrant {
 
     /* On the current case. */
     pz_result result;
+    pz_tally games; /* with dice */
     pz_error error;
     pz_stop stop;
     double seconds;
@@ -80,8 +83,10 @@ static bool enter_all(contest *self, pz_session *session, pz_error *error)
         !enter_list(self, session, flags->configs, &self->configs, error))
         return false;
     self->by_default = self->count == 0;
+    bool (*describe)(size_t, const char **, const char **) =
+        pz_chance_of(session->setup.game) ? pz_chance_strategy_describe : pz_strategy_describe;
     const char *name, *summary;
-    for (size_t i = 0; self->by_default && pz_strategy_describe(i, &name, &summary); i++)
+    for (size_t i = 0; self->by_default && describe(i, &name, &summary); i++)
         if (name != pz_mpi_strategy.name && !enter(self, session, NULL, name, error))
             return false;
     return true;
@@ -99,16 +104,26 @@ static void grant_memory(const contest *self, entrant *runner, const pz_session 
     runner->memory.peak = runner->memory.used;
 }
 
-static void solve(entrant *runner, pz_case *puzzle, pz_budget *budget)
+static void solve(entrant *runner, pz_case *puzzle)
 {
-    if (pz_case_prepare(puzzle, budget)) {
-        pz_request request = { .space = pz_space_core(puzzle),
-                               .settings = &runner->settings.search,
-                               .tables = runner->tables };
-        pz_solve(&request, &runner->result);
-        pz_path_free(&runner->result.path);
-    }
-    runner->error = puzzle->error;
+    pz_request request = { .space = pz_space_core(puzzle),
+                           .settings = &runner->settings.search,
+                           .tables = runner->tables };
+    pz_solve(&request, &runner->result);
+    pz_path_free(&runner->result.path);
+}
+
+static void play(entrant *runner, pz_case *puzzle)
+{
+    const pz_settings *settings = &runner->settings;
+    pz_space space = pz_space_core(puzzle);
+    pz_player player;
+    if (pz_player_init(&player, &space, settings->search.strategy, &settings->chance) &&
+        pz_forecast_with(&player, (uint64_t)settings->engine.seed, &runner->games))
+        runner->result.status = PZ_STATUS_SOLVED;
+    runner->result.strategy = player.strategy_name;
+    runner->result.statistics = player.statistics;
+    pz_player_free(&player);
 }
 
 /* The level is read again, since a config may change the game's options. */
@@ -124,10 +139,13 @@ static void race(entrant *runner, pz_job *job)
                    unlimited ? DEFAULT_SECONDS : limits->time_limit, (uint64_t)limits->node_limit);
 
     runner->result = (pz_result){ .status = PZ_STATUS_ERROR, .strategy = limits->strategy };
+    runner->games = (pz_tally){ 0 };
     pz_setup setup = pz_setup_from(&runner->settings, job->session->setup.game, &runner->memory);
     pz_case *puzzle = pz_case_from_origin(&setup, &job->puzzle->origin, &runner->error);
+    if (puzzle && pz_case_prepare(puzzle, &budget))
+        (pz_chance_of(setup.game) ? play : solve)(runner, puzzle);
     if (puzzle)
-        solve(runner, puzzle, &budget);
+        runner->error = puzzle->error;
     if (runner->result.status == PZ_STATUS_ERROR && runner->error.code == PZ_EXIT_LIMIT) {
         runner->result.status = PZ_STATUS_LIMIT;
         pz_budget_stop(&budget, PZ_STOP_MEMORY);
@@ -154,6 +172,8 @@ static void write_json_run(const entrant *runner, pz_text *out)
         pz_json_count(out, "cost", result->cost);
         pz_json_bool(out, "optimal", result->optimal);
     }
+    if (runner->games.games)
+        pz_tally_write_json(&runner->games, out);
     if (result->status == PZ_STATUS_LIMIT) {
         pz_json_string(out, "limit", pz_stop_name(runner->stop));
         pz_json_count(out, "lower_bound", result->lower_bound);
@@ -181,6 +201,8 @@ static void write_row(const contest *self, const entrant *runner, pz_text *out)
                                                        : pz_status_name(result->status));
     if (result->has_solution)
         snprintf(cost, sizeof cost, "%" PRIu64, result->cost);
+    else if (runner->games.games)
+        snprintf(cost, sizeof cost, "%.2f", runner->games.mean);
     else if (result->status == PZ_STATUS_LIMIT)
         snprintf(cost, sizeof cost, ">= %" PRIu64, result->lower_bound);
     pz_text_printf(out, "  %-*s  %-16s %8s %12" PRIu64 " %12" PRIu64 " %10.4f %9.2f\n",
@@ -200,7 +222,8 @@ static void write_case(const contest *self, pz_job *job, bool agreed)
     } else {
         pz_text_printf(out, "Case %" PRIu64 ":%s\n  %-*s  %-16s %8s %12s %12s %10s %9s\n",
                        job->puzzle->origin.number, agreed ? "" : " DISAGREEMENT", self->label_width,
-                       "", "result", "cost", "expanded", "stored", "seconds", "MB");
+                       "", "result", pz_chance_of(job->session->setup.game) ? "mean" : "cost",
+                       "expanded", "stored", "seconds", "MB");
     }
     for (const entrant *runner = self->entrants; runner < self->entrants + self->count; runner++) {
         if (is_left_out(self, runner))
@@ -313,7 +336,7 @@ const pz_command pz_compare_command = {
     .summary = "run several strategies or configs side by side",
     .details = "With neither list, it runs every strategy that the game supports. A run with no\n"
                "limit on time or nodes gets 10 s. The exit code is 1 if two answers contradict\n"
-               "each other.",
+               "each other. With dice, each strategy plays the same seeded games.",
     .flags = flags,
     .flags_size = sizeof(compare_flags),
     .run = run,

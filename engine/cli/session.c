@@ -9,6 +9,7 @@
 #include "search/strategy.h"
 #include "support/crash.h"
 
+#include <glob.h>
 #include <puzzle/ext/chance.h>
 #include <stdio.h>
 #include <unistd.h>
@@ -52,13 +53,31 @@ static bool locate_preset(const char *name, char path[PATH_MAX])
     return snprintf(path + length, PATH_MAX - length, "/%s.ini", name) < (int)(PATH_MAX - length);
 }
 
+static void list_presets(pz_error *error)
+{
+    char pattern[PATH_MAX];
+    glob_t found;
+    if (!locate_preset("*", pattern) || glob(pattern, 0, NULL, &found) != 0)
+        return;
+    const char *lead = "; the presets are ";
+    for (size_t i = 0; i < found.gl_pathc; i++, lead = ", ") {
+        const char *file = strrchr(found.gl_pathv[i], '/') + 1;
+        pz_error_append(error, "%s%.*s", lead, (int)strcspn(file, "."), file);
+    }
+    globfree(&found);
+}
+
 /* A bare word that is not a file names a preset. */
 static bool read_named_config(pz_config *config, const char *name, pz_error *error)
 {
     char preset[PATH_MAX];
-    bool is_preset = !strpbrk(name, "./") && access(name, F_OK) != 0 &&
-                     locate_preset(name, preset) && access(preset, F_OK) == 0;
-    return pz_config_read_file(config, is_preset ? preset : name, false, error);
+    if (strpbrk(name, "./") || access(name, F_OK) == 0)
+        return pz_config_read_file(config, name, false, error);
+    if (locate_preset(name, preset) && access(preset, F_OK) == 0)
+        return pz_config_read_file(config, preset, false, error);
+    pz_error_set(error, PZ_EXIT_USAGE, "there is no config file or preset \"%.100s\"", name);
+    list_presets(error);
+    return false;
 }
 
 static bool add_flag(pz_config *config, const char *section, const char *name, const char *value,

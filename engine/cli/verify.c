@@ -157,9 +157,9 @@ static pz_exit pass_over_answer(pz_job *job)
     return pz_job_fail(job);
 }
 
-static bool check_answers_can_be_judged(const pz_session *session, pz_error *error)
+static bool check_answers_can_be_judged(const pz_session *session, const char *file,
+                                        pz_error *error)
 {
-    const verify_flags *asked = session->flags;
     const pz_game *game = session->setup.game;
     const pz_notation *notation = pz_extension_functions(game->extensions, PZ_EXT_NOTATION);
     const char *levels = session->operands[0] ? session->operands[0] : "-";
@@ -175,18 +175,17 @@ static bool check_answers_can_be_judged(const pz_session *session, pz_error *err
                             game->name);
     if (session->operands[0] && session->operands[1])
         return pz_error_set(error, PZ_EXIT_USAGE, "--answers goes with one file of levels");
-    return strcmp(levels, "-") != 0 || strcmp(asked->answers, "-") != 0 ||
+    return strcmp(levels, "-") != 0 || strcmp(file, "-") != 0 ||
            pz_error_set(error, PZ_EXIT_USAGE,
                         "the levels and the answers cannot both come from standard input");
 }
 
-static pz_exit verify_answers(pz_session *session)
+static pz_exit verify_answers(pz_session *session, const char *file)
 {
-    const verify_flags *asked = session->flags;
     pz_error error;
-    if (!check_answers_can_be_judged(session, &error))
+    if (!check_answers_can_be_judged(session, file, &error))
         return pz_console_report(&error);
-    pz_source *answers = pz_source_open(asked->answers, PZ_CLEAN_ALL, &session->memory, &error);
+    pz_source *answers = pz_source_open(file, PZ_CLEAN_ALL, &session->memory, &error);
     if (!answers)
         return pz_console_report(&error);
 
@@ -200,23 +199,35 @@ static pz_exit verify_answers(pz_session *session)
     return code;
 }
 
+/* Contest checkers are called with two files: the levels, then the answers. */
+static const char *take_answer_file(pz_session *session)
+{
+    char **files = session->operands;
+    if (!files[0] || !files[1] || files[2])
+        return "";
+    const char *answers = files[1];
+    files[1] = NULL;
+    return answers;
+}
+
 static pz_exit run(pz_session *session)
 {
     const verify_flags *asked = session->flags;
     bool has_moves = asked->moves != no_moves;
-    if (has_moves == (*asked->answers != '\0')) {
+    const char *answers = *asked->answers || has_moves ? asked->answers : take_answer_file(session);
+    if (has_moves == (*answers != '\0')) {
         pz_console_notice("verify takes either --moves=TEXT or --answers=FILE");
         return PZ_EXIT_USAGE;
     }
     pz_inquiries_set_up(&session->settings.search, session->config, session->setup.game,
                         has_moves ? SECONDS_FOR_MOVES : SECONDS_FOR_AN_ANSWER);
     return has_moves ? pz_batch_run(session, &(pz_batch){ .run = verify_moves })
-                     : verify_answers(session);
+                     : verify_answers(session, answers);
 }
 
 const pz_command pz_verify_command = {
     .name = "verify",
-    .operands = "[FILE...]",
+    .operands = "[FILE... | LEVELS ANSWERS]",
     .summary = "check a list of moves, or a file of answers",
     .details = "Names the first illegal step and why, and says whether a solution is optimal\n"
                "without giving the best one away. Valid moves exit with 0, optimal or not; a\n"

@@ -7,6 +7,7 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+#include <strings.h>
 #include <unistd.h>
 
 #define SUFFIX ".so"
@@ -170,15 +171,32 @@ static bool refuse_name(const char *name, const char *plugin_path, pz_error *err
     return false;
 }
 
+static bool find_plugin(const char *name, const char *plugin_path, char path[PATH_MAX])
+{
+    char folder[PATH_MAX];
+    for (folder_walk walk = { plugin_path }; next_plugin_folder(&walk, folder);)
+        if (make_path(path, "%s/%s" SUFFIX, folder, name) && exists(path))
+            return true;
+    return false;
+}
+
+static bool find_plugin_in_any_case(const char *name, const char *plugin_path, char path[PATH_MAX])
+{
+    pz_game_names games;
+    pz_list_games(plugin_path, &games);
+    for (size_t i = 0; i < games.count; i++)
+        if (strcasecmp(games.names[i], name) == 0)
+            return find_plugin(games.names[i], plugin_path, path);
+    return false;
+}
+
 bool pz_locate_game(const char *name, const char *plugin_path, char path[PATH_MAX], pz_error *error)
 {
     /* Without a slash, dlopen would look on the library path. */
     if (strchr(name, '/') || ends_with(name, SUFFIX))
         return make_path(path, "%s%s", strchr(name, '/') ? "" : "./", name) ||
                pz_error_set(error, PZ_EXIT_USAGE, "the path of the game is too long");
-    char folder[PATH_MAX];
-    for (folder_walk walk = { plugin_path }; next_plugin_folder(&walk, folder);)
-        if (make_path(path, "%s/%s" SUFFIX, folder, name) && exists(path))
-            return true;
-    return refuse_name(name, plugin_path, error);
+    return find_plugin(name, plugin_path, path) ||
+           find_plugin_in_any_case(name, plugin_path, path) ||
+           refuse_name(name, plugin_path, error);
 }

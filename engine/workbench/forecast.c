@@ -1,7 +1,5 @@
 #include "workbench/forecast.h"
 
-#include "chance/player.h"
-
 /* Played when chance.games asks for one, which would say nothing of the spread. */
 enum { USUAL_GAMES = 30 };
 
@@ -15,20 +13,31 @@ bool pz_forecast_exactly(const pz_space *core, const pz_chance_settings *setting
     return known;
 }
 
+/* A game that is won from the start never looks at the clock itself. */
+static bool has_time(pz_case *puzzle)
+{
+    return pz_budget_poll(puzzle->budget) || pz_budget_explain(puzzle->budget, &puzzle->error);
+}
+
+bool pz_forecast_with(pz_player *player, uint64_t seed, pz_tally *games)
+{
+    int64_t asked = player->settings->games;
+    uint64_t wanted = asked > 1 ? (uint64_t)asked : USUAL_GAMES;
+    pz_path moves = { 0 };
+    pz_cost cost;
+    while (games->games < wanted && has_time(player->space.puzzle) &&
+           pz_player_play(player, seed, games->games + 1, &moves, &cost))
+        pz_tally_add(games, cost);
+    pz_path_free(&moves);
+    return games->games == wanted;
+}
+
 bool pz_forecast_by_playing(const pz_space *core, const pz_chance_settings *settings, uint64_t seed,
                             pz_tally *games)
 {
-    uint64_t wanted = settings->games > 1 ? (uint64_t)settings->games : USUAL_GAMES;
     pz_player player;
-    pz_path moves = { 0 };
-    bool going = pz_player_init(&player, core, PZ_AUTO, settings);
-    while (going && games->games < wanted) {
-        pz_cost cost;
-        going = pz_player_play(&player, seed, games->games + 1, &moves, &cost);
-        if (going)
-            pz_tally_add(games, cost);
-    }
-    pz_path_free(&moves);
+    bool played =
+        pz_player_init(&player, core, PZ_AUTO, settings) && pz_forecast_with(&player, seed, games);
     pz_player_free(&player);
-    return going;
+    return played;
 }

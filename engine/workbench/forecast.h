@@ -3,7 +3,7 @@
 #ifndef PZ_WORKBENCH_FORECAST_H
 #define PZ_WORKBENCH_FORECAST_H
 
-#include "chance/settings.h"
+#include "chance/player.h"
 #include "chance/tally.h"
 #include "search/solve.h"
 
@@ -16,7 +16,11 @@ typedef struct pz_expectation {
 bool pz_forecast_exactly(const pz_space *core, const pz_chance_settings *settings,
                          pz_expectation *expectation);
 
-/* Plays seeded games with the default strategy. Those that ended stay in the tally. */
+/* Plays chance.games seeded games, or enough to show their spread. Those that ended stay in the
+ * tally. */
+bool pz_forecast_with(pz_player *player, uint64_t seed, pz_tally *games);
+
+/* The same, with the default strategy. */
 bool pz_forecast_by_playing(const pz_space *core, const pz_chance_settings *settings, uint64_t seed,
                             pz_tally *games);
 

@@ -153,6 +153,9 @@ class Mistakes(unittest.TestCase):
                 self.assertIn(words, run.err)
                 self.assertEqual(run.out, "")
 
+    def test_an_unknown_preset_lists_the_presets(self):
+        self.assertIn("low-memory, optimal, quick", solve(EASY, "--config=fast", code=2).err)
+
     def test_a_missing_file_or_a_folder(self):
         self.assertIn("No such file", solve(EASY, "--config=none.ini", code=2).err)
         self.assertIn("is a directory", solve(EASY, f"--config={scratch_folder()}", code=2).err)

@@ -26,6 +26,9 @@ class Finding(unittest.TestCase):
         self.assertIn('unknown game "towr"; did you mean "tower"?', err)
         self.assertIn("cave, coins, sokoban, tiles, tower", err)
 
+    def test_letter_case_in_a_name_does_not_matter(self):
+        self.assertEqual(engine("--game=Tiles", stdin="1 2\n0 3\n").out, "Case 1: 1\nR\n")
+
     def test_plugin_path_and_the_users_folder_are_searched(self):
         path = f"engine.plugin_path=/nowhere::{PLUGIN.parent}"
         self.assertEqual(

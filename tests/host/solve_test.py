@@ -99,6 +99,10 @@ class CommandLine(unittest.TestCase):
             self.assertTrue(run.out.startswith(start))
             self.assertEqual(run.err, "")
 
+    def test_help_is_also_a_word(self):
+        self.assertEqual(engine("help").out, engine("--help").out)
+        self.assertEqual(engine("help", "verify").out, engine("verify", "--help").out)
+
     def test_every_command_has_help_that_fits_a_terminal(self):
         listed = engine("--help").out.split("Commands")[1].split("\n\n")[0]
         commands = re.findall(r"^  (\w+) ", listed, re.MULTILINE)
@@ -117,6 +121,7 @@ class CommandLine(unittest.TestCase):
             (["--stratgy=bfs"], 'did you mean "--strategy"?'),
             (["--strategy=bsf"], 'did you mean "bfs"?'),
             (["--moves=R"], "it goes with `engine verify`"),
+            (["--max-depth=3"], "try --set search.max_depth=VALUE"),
             (["slove"], 'did you mean "solve"?'),
             (["--threads"], "needs a value"),
             (["--threads=-1"], "expected a whole number from 0 to"),

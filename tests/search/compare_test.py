@@ -31,6 +31,19 @@ class Compare(unittest.TestCase):
         self.assertEqual(rows[2][:5], ["dijkstra", "optimal", "2", "2", "3"])
         self.assertEqual(rows[3][:5], ["dfs", "solved", "10", "1", "3"])
 
+    def test_each_strategy_flag_adds_to_the_list(self):
+        (record,) = compare("--strategy=bfs,dfs", "--strategy", "astar")
+        self.assertEqual([run["name"] for run in record["runs"]], ["bfs", "dfs", "astar"])
+
+    def test_with_dice_each_strategy_plays_the_games_that_solve_would(self):
+        board = scratch_file("2\n..\n..\n2 2\n1 1\n")
+        flags = ["--game=coins", board, "--set=chance.games=3"]
+        (record,) = records("compare", *flags)
+        means = {run["name"]: run["mean"] for run in record["runs"]}
+        self.assertEqual(list(means), ["expectimax", "exact", "random"])
+        for name, mean in means.items():
+            self.assertEqual(mean, records(*flags, f"--strategy={name}")[0]["mean"])
+
     def test_a_config_brings_its_own_limits_and_game_options(self):
         blind = scratch_file("[graph]\nheuristic = off\n", "blind.ini")
         hasty = scratch_file("[search]\nnode_limit = 1\n", "hasty.ini")

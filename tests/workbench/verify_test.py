@@ -109,6 +109,10 @@ class Answers(unittest.TestCase):
                 out = judge(game, level, form).out
                 self.assertEqual(out.count(": right"), answers.count("Case "), game)
 
+    def test_the_second_of_two_files_is_the_answers(self):
+        out = engine("verify", "--game=tower", SAMPLES / "tower.txt", SAMPLES / "tower.out").out
+        self.assertEqual(out.count(": right"), 4)
+
     def test_each_kind_of_wrong_answer(self):
         for level, answer, reason in [
             (TOWER, "4\nvv>>", "wrong at step 2: needs a Red key"),
