@@ -104,10 +104,10 @@ static inline pz_id pz_sample_stride(size_t place, size_t count, size_t most)
 #define PZ_FOR_NODES(id, graph) PZ_FOR_SAMPLE (id, graph, SIZE_MAX)
 
 /* The graph must not grow meanwhile. */
-#define PZ_FOR_EDGES(edge, graph, id)                                      \
-    for (const pz_edge *edge = pz_first_edge(graph, id),                   \
-                       *edge##_end = edge + (graph)->nodes[id].edge_count; \
-         edge < edge##_end; edge++)
+#define PZ_FOR_EDGES(edge, graph, id)                                        \
+    for (const pz_edge *(edge) = pz_first_edge(graph, id),                   \
+                       *edge##_end = (edge) + (graph)->nodes[id].edge_count; \
+         (edge) < edge##_end; (edge)++)
 
 static inline const pz_edge *pz_first_edge(const pz_subgraph *graph, pz_id node)
 {

@@ -261,12 +261,25 @@ class Coverage(unittest.TestCase):
 
 
 class BundledGames(unittest.TestCase):
-    def test_every_game_keeps_its_promises(self):
+    def test_every_extension_of_every_game_passes_or_is_named_as_not_covered(self):
         samples = sorted(SOURCE.glob("plugins/*/levels/sample.txt"))
         self.assertGreaterEqual(len(samples), 5)
         limit = f"--node-limit={500 if SANITIZER else 4000}"
         for sample in samples:
             game = f"--game={sample.parents[1].name}"
-            with self.subTest(game):
-                for report in records("check", game, limit, sample) + records("check", game, limit):
-                    self.assertIn("rules", report["passed"])
+            extensions = records("list", "games", game)[0]["extensions"].split(", ")
+            reports = records("check", game, limit, sample)
+            # To study a large board with dice takes a sanitized build too long.
+            if not (SANITIZER and "chance" in extensions):
+                reports += records("check", game, limit)
+            for report in reports:
+                with self.subTest(game, file=report["file"], case=report["case"]):
+                    self.assert_accounted_for(report, extensions)
+
+    def assert_accounted_for(self, report, extensions):
+        gaps = "\n".join(report["not_covered"])
+        self.assertEqual((report["status"], report["warnings"]), ("ok", []))
+        self.assertIn("rules", report["passed"])
+        self.assertTrue(report["complete"] or "states beyond" in gaps)
+        for extension in extensions:
+            self.assertTrue(extension in report["passed"] or f"{extension}:" in gaps, extension)
