@@ -7,23 +7,21 @@ from measure import (
     SOURCE,
     Row,
     Usage,
-    Wrong,
     at_least,
     at_most,
     beside,
+    beside_oracle,
     engine,
     job,
     level_set,
-    measure,
     reference,
+    run_of,
 )
 
 
-def solve(levels: Path, peer: Usage, *flags: str) -> Usage:
-    ours = measure(engine("--game=cave", *flags), levels)
-    if ours.out != peer.out:
-        raise Wrong(f"the answers to {levels.name} differ from the reference's")
-    return ours
+def solve(levels: Path, *flags: str, horizon: int = 1000, rounds: int = 7) -> tuple[Usage, Usage]:
+    ours = run_of(engine("--game=cave", f"--set=cave.horizon={horizon}", *flags), levels)
+    return beside_oracle(ours, run_of([reference("cave"), str(horizon)], levels), rounds)
 
 
 def speed_rows(name: str, ours: Usage, peer: Usage, megabytes: int) -> Iterator[Row]:
@@ -34,9 +32,8 @@ def speed_rows(name: str, ours: Usage, peer: Usage, megabytes: int) -> Iterator[
 @job("cave-contest")
 def contest(seed: int) -> Iterator[Row]:
     levels = level_set("cave-contest", seed)
-    peer = measure([reference("cave")], levels)
-    yield from speed_rows("cave-contest", solve(levels, peer), peer, 32)
-    plain = solve(levels, peer, "--strategy=bfs")
+    yield from speed_rows("cave-contest", *solve(levels, rounds=15), 32)
+    plain, peer = solve(levels, "--strategy=bfs", rounds=3)
     yield at_most("cave-contest, bfs: time", plain.cpu / peer.cpu, 5, "x", beside(plain, peer))
     yield at_most("cave-contest, bfs: memory", plain.megabytes, 128, " MB")
 
@@ -44,15 +41,10 @@ def contest(seed: int) -> Iterator[Row]:
 @job("cave-large")
 def large(seed: int) -> Iterator[Row]:
     levels = level_set("cave-large", seed)
-    peer = measure([reference("cave"), "3000"], levels)
-    yield from speed_rows(
-        "cave-large", solve(levels, peer, "--set", "cave.horizon=3000"), peer, 256
-    )
+    yield from speed_rows("cave-large", *solve(levels, horizon=3000, rounds=3), 256)
 
 
 @job("start-up")
 def start_up(_seed: int) -> Iterator[Row]:
-    sample = SOURCE / "plugins/cave/levels/sample.txt"
-    peer = measure([reference("cave")], sample)
-    ours = solve(sample, peer)
+    ours, peer = solve(SOURCE / "plugins/cave/levels/sample.txt", rounds=15)
     yield at_most("cave sample, start to exit", ours.cpu / peer.cpu, 2, "x", beside(ours, peer))

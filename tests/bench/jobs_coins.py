@@ -12,16 +12,15 @@ from typing import Any
 
 from measure import (
     SCRATCH,
-    SOURCE,
     TOOLS,
     Row,
     Wrong,
     at_most,
-    compiled,
     duration,
     engine,
     job,
     measure_once,
+    stopwatch,
 )
 
 GAME = "--game=coins"
@@ -64,7 +63,6 @@ GAMES_BESIDE_EXACT = 4000
 
 
 def strength(trial: Trial, seed: int) -> Iterator[Row]:
-    stopwatch = compiled(SOURCE / "tests/bench/stopwatch.c", "-D_GNU_SOURCE")
     log = SCRATCH / f"{trial.name}.log"
     # Each game's stopwatch writes its line to the judge's standard error.
     with log.open("a") as errors:
@@ -74,7 +72,7 @@ def strength(trial: Trial, seed: int) -> Iterator[Row]:
                 *(f"--density={trial.density}", f"--games={trial.games}", f"--seed={seed}"),
                 *(["--centre"] if trial.centre else []),
                 *("--", "sh", "-c", '"$@" && cat "$2" >&2', "sh"),
-                *(stopwatch, SCRATCH / "game", *engine(GAME)),
+                *(stopwatch(), SCRATCH / "game", *engine(GAME)),
             ],
             stdout=subprocess.PIPE,
             stderr=errors,

@@ -1,9 +1,9 @@
 """Several ranks against one process: time, memory, and what a state costs to keep and to send."""
 
+import dataclasses
 import json
 import os
 import shutil
-import statistics
 from collections.abc import Iterator
 
 from measure import (
@@ -11,14 +11,16 @@ from measure import (
     SCRATCH,
     Command,
     Row,
+    Run,
     Skip,
-    Wrong,
-    at_least,
+    Usage,
     at_most,
-    duration,
+    checked,
     engine,
     job,
     measure,
+    run_of,
+    speedup,
     stopwatch,
     written,
 )
@@ -31,7 +33,6 @@ SOLVE = ["solve", *HASHED, "--set", "tiles.heuristic=manhattan", "--set", "tiles
 BOARD_3X4 = "1 2 3 4\n5 6 7 8\n9 10 11 0\n"
 BOARD_4X4 = "13 5 4 10 9 12 8 14 2 3 7 1 0 15 11 6\n"
 TRIVIAL = "1 0\n2 3\n"
-RUNS = 7
 
 
 def mpirun(ranks: int, command: Command) -> Command:
@@ -60,21 +61,27 @@ def peaks_of_ranks(ranks: int, command: Command) -> tuple[float, str]:
     return max(float(report.split()[2]) for report in reports) / 1024, out
 
 
+def search_alone(run: Run) -> Run:
+    def timed_by_the_engine() -> Usage:
+        usage = run()
+        return dataclasses.replace(usage, wall=json.loads(usage.out)["seconds"])
+
+    return timed_by_the_engine
+
+
 @job("mpi-speed")
 def speed(_seed: int) -> Iterator[Row]:
     command = engine(*EXPLORE, written("board.txt", BOARD_3X4))
-    pairs = [
-        (measure(command, seconds=0), measure(mpirun(2, command), seconds=0)) for _ in range(RUNS)
-    ]
-    if any(json.loads(run.out)["states"] != STATES_3X4 for pair in pairs for run in pair):
-        raise Wrong(f"explore did not find {STATES_3X4} states")
-    for name, times in [
-        ("the search", [[json.loads(run.out)["seconds"] for run in pair] for pair in pairs]),
-        ("with mpirun's start", [[run.wall for run in pair] for pair in pairs]),
-    ]:
-        one, two = (statistics.median(column) for column in zip(*times))
-        detail = f"{duration(two)} against {duration(one)}"
-        yield at_least(f"explore 3x4, two ranks: {name}", one / two, 1.4, "x", detail)
+    one, two = (
+        checked(
+            run_of(each),
+            lambda usage: json.loads(usage.out)["states"] == STATES_3X4,
+            f"explore did not find {STATES_3X4} states",
+        )
+        for each in (command, mpirun(2, command))
+    )
+    yield speedup("explore 3x4, two ranks: with mpirun's start", one, two, 1.4)
+    yield speedup("explore 3x4, two ranks: the search", search_alone(one), search_alone(two), 1.4)
 
 
 @job("mpi-memory")

@@ -11,50 +11,48 @@ from measure import (
     SCRATCH,
     SOURCE,
     Row,
+    Run,
     Skip,
-    Usage,
     Wrong,
     at_least,
     at_most,
     beside,
-    duration,
+    checked,
     engine,
+    in_turns,
     job,
-    measure,
     reference,
+    run_of,
+    speedup,
 )
 
 STATES_3X4, DEPTH_3X4, STATES_2X5 = 17_683_964, 28, 1_814_400
 HASHED_3X4 = ("--set", "search.store=hash", "--set", f"search.max_depth={DEPTH_3X4}")
 SPIN_FLAGS = "-O2 -march=native -w -DSAFETY -DNOREDUCE -DNOBOUNDCHECK -DNOFAIR -DSFH -DBFS"
-SECONDS = 3
 
 
-def explore(rows: int, cols: int, states: int, *flags: str, threads: int = 1) -> Usage:
+def explore(rows: int, cols: int, states: int, *flags: str, threads: int = 1) -> Run:
     cells = [*range(1, rows * cols), 0]
     board = SCRATCH / f"board-{rows}x{cols}.txt"
     board.write_text(
         "".join(" ".join(map(str, cells[r * cols : (r + 1) * cols])) + "\n" for r in range(rows))
     )
     command = engine("explore", "--game=tiles", "--format=json", *flags, board, threads=threads)
-    usage = measure(command, seconds=SECONDS)
-    if json.loads(usage.out)["states"] != states:
-        raise Wrong(f"explore {rows}x{cols} did not find {states} states")
-    return usage
+    fault = f"explore {rows}x{cols} did not find {states} states"
+    return checked(run_of(command), lambda usage: json.loads(usage.out)["states"] == states, fault)
 
 
-def count(rows: int, cols: int, states: int, slot_bits: int, depth: int) -> Usage:
+def count(rows: int, cols: int, states: int, slot_bits: int, depth: int) -> Run:
     program = reference("tiles_count", f"-DROWS={rows}", f"-DCOLS={cols}")
-    usage = measure([program, str(slot_bits), str(depth)], seconds=SECONDS)
-    if str(states) not in usage.out:
-        raise Wrong(f"tiles_count printed {usage.out}")
-    return usage
+    run = run_of([program, str(slot_bits), str(depth)])
+    return checked(run, lambda usage: str(states) in usage.out, "tiles_count miscounted")
 
 
 @job("explore-3x4")
 def three_by_four(_seed: int) -> Iterator[Row]:
-    peer = count(3, 4, STATES_3X4, 25, DEPTH_3X4)
-    ours = explore(3, 4, STATES_3X4, *HASHED_3X4)
+    ours, peer = in_turns(
+        explore(3, 4, STATES_3X4, *HASHED_3X4), count(3, 4, STATES_3X4, 25, DEPTH_3X4)
+    )
     name = "explore 3x4 to depth 28, hashed"
     yield at_most(f"{name}: time", ours.cpu / peer.cpu, 1.3, "x", beside(ours, peer))
     size = ours.megabytes * 2**20 / STATES_3X4
@@ -63,8 +61,7 @@ def three_by_four(_seed: int) -> Iterator[Row]:
 
 @job("explore-2x5")
 def two_by_five(_seed: int) -> Iterator[Row]:
-    peer = count(2, 5, STATES_2X5, 22, 1000)
-    ours = explore(2, 5, STATES_2X5)
+    ours, peer = in_turns(explore(2, 5, STATES_2X5), count(2, 5, STATES_2X5, 22, 1000))
     yield at_least(
         "explore 2x5: beside tiles_count", peer.cpu / ours.cpu, 1, "x", beside(ours, peer)
     )
@@ -78,10 +75,11 @@ def beside_spin(_seed: int) -> Iterator[Row]:
     shutil.copy(SOURCE / "tests/reference/tiles.pml", folder)
     for step in ("spin -a tiles.pml", f"gcc {SPIN_FLAGS} pan.c -o pan"):
         subprocess.run(step.split(), cwd=folder, check=True, capture_output=True)
-    peer = measure([folder / "pan", "-w22", "-n"], seconds=SECONDS)
+    ours, peer = in_turns(
+        explore(2, 5, STATES_2X5), run_of([folder / "pan", "-w22", "-n"]), rounds=3
+    )
     if f"{STATES_2X5} states, stored" not in peer.out:
         raise Wrong("SPIN found another number of states")
-    ours = explore(2, 5, STATES_2X5)
     name = "explore 2x5: beside SPIN, breadth first"
     yield at_least(name, peer.cpu / ours.cpu, 10, "x", beside(ours, peer))
 
@@ -90,5 +88,4 @@ def beside_spin(_seed: int) -> Iterator[Row]:
 def two_threads(_seed: int) -> Iterator[Row]:
     for store, flags in (("hashed", HASHED_3X4), ("default store", HASHED_3X4[2:])):
         one, two = (explore(3, 4, STATES_3X4, *flags, threads=n) for n in (1, 2))
-        detail = f"{duration(two.wall)} against {duration(one.wall)}"
-        yield at_least(f"explore 3x4, {store}: two threads", one.wall / two.wall, 1.6, "x", detail)
+        yield speedup(f"explore 3x4, {store}: two threads", one, two, 1.6)

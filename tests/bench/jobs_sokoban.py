@@ -3,13 +3,26 @@
 import json
 from collections.abc import Iterator
 
-from measure import Row, Usage, Wrong, at_least, data, duration, engine, job, measure
+from measure import (
+    Row,
+    Run,
+    Usage,
+    Wrong,
+    at_least,
+    checked,
+    data,
+    duration,
+    engine,
+    job,
+    run_of,
+    speedup,
+)
 
 LEVELS = 155
 LIMIT_REACHED = 3
 
 
-def solve_microban(metric: str, threads: int = 1) -> Usage:
+def solve_microban(metric: str, threads: int = 1) -> Run:
     command = engine(
         "--game=sokoban",
         data("microban.xsb"),
@@ -19,7 +32,7 @@ def solve_microban(metric: str, threads: int = 1) -> Usage:
         "--memory-limit=1G",
         threads=threads,
     )
-    return measure(command, codes=(0, LIMIT_REACHED), seconds=3)
+    return run_of(command, codes=(0, LIMIT_REACHED))
 
 
 def count_proved(usage: Usage, metric: str) -> int:
@@ -44,22 +57,26 @@ def summary(usage: Usage) -> str:
 
 @job("microban-pushes")
 def microban_pushes(_seed: int) -> Iterator[Row]:
-    usage = solve_microban("pushes")
+    usage = solve_microban("pushes")()
     proved = count_proved(usage, "pushes")
     yield at_least(f"Microban, push-optimal of {LEVELS}", proved, 153, "", summary(usage))
 
 
 @job("microban-moves")
 def microban_moves(_seed: int) -> Iterator[Row]:
-    usage = solve_microban("moves")
+    usage = solve_microban("moves")()
     proved = count_proved(usage, "moves")
     yield at_least(f"Microban, move-optimal of {LEVELS}", proved, 145, "", summary(usage))
 
 
 @job("microban-threads")
 def microban_threads(_seed: int) -> Iterator[Row]:
-    one, two = solve_microban("pushes"), solve_microban("pushes", threads=2)
-    if count_proved(two, "pushes") < count_proved(one, "pushes"):
-        raise Wrong("two threads proved fewer levels than one")
-    detail = f"{duration(two.wall)} against {duration(one.wall)}"
-    yield at_least("Microban, two threads against one", one.wall / two.wall, 1.8, "x", detail)
+    one, two = (
+        checked(
+            solve_microban("pushes", threads),
+            lambda usage: count_proved(usage, "pushes") == LEVELS,
+            "some level reached a limit, so the times are not for the same work",
+        )
+        for threads in (1, 2)
+    )
+    yield speedup("Microban: two threads", one, two, 1.8, rounds=5)

@@ -6,19 +6,20 @@ from collections.abc import Iterator
 from pathlib import Path
 
 from measure import (
-    SCRATCH,
     Row,
+    Run,
     Usage,
-    Wrong,
-    at_least,
     at_most,
     beside,
+    checked,
     data,
-    duration,
     engine,
+    in_turns,
     job,
-    measure,
     reference,
+    run_of,
+    speedup,
+    written,
 )
 
 ALL = tuple(range(1, 101))
@@ -34,59 +35,43 @@ def korf() -> dict[int, tuple[int, str]]:
 
 
 def board_file(numbers: tuple[int, ...]) -> Path:
-    path = SCRATCH / "korf.txt"
-    path.write_text("".join(korf()[number][1] + "\n" for number in numbers))
-    return path
+    return written(f"korf-{len(numbers)}.txt", "".join(korf()[n][1] + "\n" for n in numbers))
 
 
-@functools.cache
-def solve(numbers: tuple[int, ...], *flags: str, threads: int = 1) -> Usage:
+def solve(numbers: tuple[int, ...], *flags: str, threads: int = 1) -> Run:
+    def is_right(usage: Usage) -> bool:
+        cases = map(json.loads, usage.out.splitlines())
+        return [case["cost"] for case in cases if case["optimal"]] == [
+            korf()[n][0] for n in numbers
+        ]
+
     arguments = ("--game=tiles", "--set=tiles.goal=blank-first", "--format=json", *flags)
-    usage = measure(engine(*arguments, board_file(numbers), threads=threads), seconds=4)
-    cases = [json.loads(line) for line in usage.out.splitlines()]
-    found = [case["cost"] for case in cases if case["optimal"]]
-    if found != [korf()[number][0] for number in numbers]:
-        raise Wrong("a board was not solved at its published length")
-    return usage
+    run = run_of(engine(*arguments, board_file(numbers), threads=threads))
+    return checked(run, is_right, "a board was not solved at its published length")
 
 
-@functools.cache
-def peer() -> Usage:
-    return measure([reference("tiles_ida")], stdin=board_file(PEER_BOARDS), seconds=4)
-
-
-def speedup(name: str, numbers: tuple[int, ...], target: float) -> Row:
-    one, two = solve(numbers), solve(numbers, threads=2)
-    detail = f"{duration(two.wall)} against {duration(one.wall)}"
-    return at_least(name, one.wall / two.wall, target, "x", detail)
+def beside_peer(ours: Run) -> tuple[Usage, Usage]:
+    return in_turns(ours, run_of([reference("tiles_ida")], board_file(PEER_BOARDS)), rounds=3)
 
 
 @job("tiles-korf")
 def korf_100(_seed: int) -> Iterator[Row]:
-    ours = solve(ALL)
-    yield at_most(
-        "Korf's 100, time against tiles_ida.c on four",
-        ours.cpu / peer().cpu,
-        15,
-        "x",
-        beside(ours, peer()),
-    )
+    ours, peer = beside_peer(solve(ALL))
+    name = "Korf's 100, time against tiles_ida.c on four"
+    yield at_most(name, ours.cpu / peer.cpu, 15, "x", beside(ours, peer))
     yield at_most("Korf's 100, memory", ours.megabytes, 512, " MB")
 
 
 @job("tiles-manhattan")
 def manhattan(_seed: int) -> Iterator[Row]:
-    ours = solve(PEER_BOARDS, "--strategy=idastar", "--set=tiles.heuristic=manhattan")
-    yield at_most(
-        "Manhattan idastar, time against tiles_ida.c",
-        ours.cpu / peer().cpu,
-        1.5,
-        "x",
-        beside(ours, peer()),
+    ours, peer = beside_peer(
+        solve(PEER_BOARDS, "--strategy=idastar", "--set=tiles.heuristic=manhattan")
     )
+    name = "Manhattan idastar, time against tiles_ida.c"
+    yield at_most(name, ours.cpu / peer.cpu, 1.5, "x", beside(ours, peer))
 
 
 @job("tiles-threads")
 def threads(_seed: int) -> Iterator[Row]:
-    yield speedup("Korf's 100, two threads against one", ALL, 1.8)
-    yield speedup("Korf's board 88, two threads against one", HARD_BOARD, 1.6)
+    for name, numbers, target in [("Korf's 100", ALL, 1.8), ("Korf's board 88", HARD_BOARD, 1.6)]:
+        yield speedup(f"{name}: two threads", solve(numbers), solve(numbers, threads=2), target)

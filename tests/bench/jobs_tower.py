@@ -1,61 +1,63 @@
 """The tower game beside tests/reference/tower.c."""
 
-import functools
 import json
 from collections.abc import Iterator
 
 from measure import (
     Row,
+    Run,
     Usage,
     Wrong,
     at_least,
     at_most,
     beside,
+    beside_oracle,
     engine,
     job,
     level_set,
     measure,
     measure_once,
     reference,
+    run_of,
 )
 
 GAME = "--game=tower"
 LIMIT_REACHED = 3
 
 
-@functools.cache
-def peer(name: str, seed: int) -> Usage:
-    return measure([reference("tower")], stdin=level_set(name, seed))
+def peer(name: str, seed: int) -> Run:
+    return run_of([reference("tower")], level_set(name, seed))
 
 
-def ours(name: str, seed: int, *flags: str) -> Usage:
-    usage = measure(engine(GAME, level_set(name, seed), *flags))
-    if usage.out != peer(name, seed).out:
-        raise Wrong(f"{' '.join([name, *flags])} differs from the reference")
-    return usage
+def solve(name: str, seed: int, *flags: str, rounds: int) -> tuple[Usage, Usage]:
+    ours = run_of(engine(GAME, level_set(name, seed), *flags))
+    return beside_oracle(ours, peer(name, seed), rounds)
 
 
-def faster(name: str, seed: int, times: int, megabytes: int, *flags: str) -> Iterator[Row]:
-    usage, other, title = ours(name, seed, *flags), peer(name, seed), " ".join([name, *flags])
-    yield at_least(f"{title}: speed", other.cpu / usage.cpu, times, "x", beside(usage, other))
-    yield at_most(f"{title}: memory", usage.megabytes, megabytes, " MB")
+def speed_rows(title: str, ours: Usage, other: Usage, times: int, megabytes: int) -> Iterator[Row]:
+    yield at_least(f"{title}: speed", other.cpu / ours.cpu, times, "x", beside(ours, other))
+    yield at_most(f"{title}: memory", ours.megabytes, megabytes, " MB")
 
 
 @job("tower-contest")
 def contest(seed: int) -> Iterator[Row]:
     name = "tower-contest"
-    yield from faster(name, seed, 40, 64)
-    yield from faster(name, seed, 20, 64, "--strategy=sweep")
-    usage, other = ours(name, seed, "--strategy=bfs"), peer(name, seed)
-    title = f"{name} --strategy=bfs"
-    yield at_most(f"{title}: time", usage.cpu / other.cpu, 5, "x", beside(usage, other))
-    yield at_most(f"{title}: memory", usage.megabytes, 128, " MB")
+    yield from speed_rows(name, *solve(name, seed, rounds=15), 40, 64)
+    yield from speed_rows(
+        f"{name}, sweep", *solve(name, seed, "--strategy=sweep", rounds=7), 20, 64
+    )
+    plain, other = solve(name, seed, "--strategy=bfs", rounds=3)
+    yield at_most(f"{name}, bfs: time", plain.cpu / other.cpu, 5, "x", beside(plain, other))
+    yield at_most(f"{name}, bfs: memory", plain.megabytes, 128, " MB")
 
 
 @job("tower-large")
 def large(seed: int) -> Iterator[Row]:
-    yield from faster("tower-large", seed, 50, 256)
-    yield from faster("tower-large", seed, 5, 256, "--strategy=sweep")
+    name = "tower-large"
+    yield from speed_rows(name, *solve(name, seed, rounds=3), 50, 256)
+    yield from speed_rows(
+        f"{name}, sweep", *solve(name, seed, "--strategy=sweep", rounds=1), 5, 256
+    )
 
 
 def records(usage: Usage) -> list[dict[str, object]]:
@@ -100,7 +102,7 @@ def huge(seed: int) -> Iterator[Row]:
     )
     checks = [f"{name} confirms {confirmed_by(name, seed, answers)}" for name in ("idastar", "bfs")]
     yield at_least("tower-huge: cases proved", proved, 8, "", ", ".join(checks))
-    other = peer("tower-large", seed)
+    other = peer("tower-large", seed)()
     title = "tower-huge: time, against tower-large"
     yield at_most(title, usage.cpu / other.cpu, 10, "x", beside(usage, other))
     yield at_most("tower-huge: memory", usage.megabytes, 2048, " MB")

@@ -146,6 +146,48 @@ def measure(
     )
 
 
+Run = Callable[[], Usage]
+SHORTEST_TURN = 0.1
+
+
+def run_of(command: Command, stdin: Path | None = None, codes: Sequence[int] = (0,)) -> Run:
+    return lambda: measure(command, stdin, codes, seconds=SHORTEST_TURN)
+
+
+def checked(run: Run, check: Callable[[Usage], object], fault: str) -> Run:
+    """The same run, but it raises Wrong unless `check` holds."""
+
+    def run_and_check() -> Usage:
+        usage = run()
+        if not check(usage):
+            raise Wrong(fault)
+        return usage
+
+    return run_and_check
+
+
+def beside_oracle(ours: Run, oracle: Run, rounds: int = 7) -> tuple[Usage, Usage]:
+    """Both in turns. They must print the same."""
+    mine, theirs = in_turns(ours, oracle, rounds=rounds)
+    if mine.out != theirs.out:
+        raise Wrong("the answers differ from the reference's")
+    return mine, theirs
+
+
+def in_turns(first: Run, second: Run, clock: str = "cpu", rounds: int = 7) -> tuple[Usage, Usage]:
+    """The round with the median ratio. A shared machine changes speed from one second to the next,
+    so only runs that are close in time can be compared."""
+    pairs = [(first(), second()) for _ in range(rounds)]
+    pairs.sort(key=lambda pair: float(getattr(pair[0], clock) / getattr(pair[1], clock)))
+    return pairs[rounds // 2]
+
+
+def speedup(name: str, alone: Run, shared: Run, target: float, rounds: int = 7) -> Row:
+    one, two = in_turns(alone, shared, "wall", rounds)
+    detail = f"{duration(two.wall)} against {duration(one.wall)}"
+    return at_least(name, one.wall / two.wall, target, "x", detail)
+
+
 def duration(seconds: float) -> str:
     return f"{seconds:.3g} s" if seconds >= 1 else f"{seconds * 1000:.3g} ms"
 
