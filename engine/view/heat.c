@@ -4,7 +4,7 @@
 #include <puzzle/ext/heuristic.h>
 
 #define FEWEST_SECONDS 0.05
-enum { MOST_NODES = 200000, MOST_CELLS_DRAWN = 1 << 23, FEWEST_SAMPLES = 32, MOST_SAMPLES = 8192 };
+enum { MOST_NODES = 200000, MOST_CELLS_DRAWN = 1 << 22, FEWEST_SAMPLES = 32, MOST_SAMPLES = 8192 };
 
 /* An even sample of the expanded states: once it is full, every other one is dropped. */
 typedef struct sample {

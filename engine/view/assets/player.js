@@ -19,6 +19,7 @@ function showStep(wanted) {
   byId("behind").textContent = frames.slice(1, step).map(([name]) => name + gap).join("");
   byId("now").textContent = move;
   byId("ahead").textContent = frames.slice(step + 1).map(([name]) => gap + name).join("");
+  byId("moves").scrollTop = byId("now").offsetTop - byId("moves").clientHeight / 2;
 }
 
 function pause() {
@@ -68,6 +69,7 @@ function showFilm(index) {
   byId("title").textContent = film.title || `${film.game}, case ${film.case}`;
   byId("verdict").textContent = film.title ? `${film.game}: ${film.verdict}` : film.verdict;
   byId("cases").selectedIndex = index;
+  byId("moves").classList.toggle("letters", Boolean(film.letters));
   byId("slider").max = lastStep();
   byId("show-trail").disabled = board.heroes[0] === undefined;
   byId("show-heat").disabled = !film.heat;
