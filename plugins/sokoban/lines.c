@@ -9,6 +9,7 @@ enum { MAX_COMMENT_LINES = 1000 };
 #define DIGITS "0123456789"
 #define FLOOR "-_" SPACE
 #define RUN_MARKS "()|" DIGITS
+#define ROW_MARKS "#@+$*.pPbB" FLOOR RUN_MARKS
 #define MOVE_MARKS "lurdLURD()[]{}*" DIGITS SPACE
 
 static const char *const properties[] = { "author",   "collection", "comment", "copyright",
@@ -69,8 +70,7 @@ static line_kind classify_as_row(pz_span row)
 {
     pz_span body = trimmed(row, FLOOR RUN_MARKS);
     size_t walls = count_of(body, "#");
-    bool only_squares = holds_only(row, "#@+$*.pPbB" FLOOR RUN_MARKS);
-    if (only_squares && count_of(row, "|") && count_of(row, "@+"))
+    if (walls < 2 && count_of(row, "|") && count_of(row, "@+") && holds_only(row, ROW_MARKS))
         return LINE_ROW; /* a whole board, even if boxes are all its wall */
     if (walls == 0)
         return row.length && holds_only(row, "*" FLOOR) ? LINE_WALLLESS : LINE_TEXT;
@@ -78,7 +78,7 @@ static line_kind classify_as_row(pz_span row)
     pz_span after_walls = trimmed(row, "#" SPACE);
     if (after_walls.length && holds_only(after_walls, DIGITS))
         return LINE_TEXT; /* a heading such as "## 12" */
-    if (only_squares && (walls > 1 || body.text[0] == '#'))
+    if (holds_only(row, ROW_MARKS) && (walls > 1 || body.text[0] == '#'))
         return LINE_ROW;
     bool starts_walled = body.text[0] == '#', ends_walled = body.text[body.length - 1] == '#';
     if (!holds_a_word(row))
