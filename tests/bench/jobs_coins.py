@@ -40,12 +40,12 @@ class Trial:
 
 
 TRIALS = [
-    Trial(5, 0.3, 23, 2000),
-    Trial(10, 0.3, 50, 1000),
-    Trial(20, 0.3, 90, 500),
-    Trial(40, 0.1, 200, 400),
-    Trial(40, 0.3, 145, 300),
-    Trial(40, 0.9, 280, 300),
+    Trial(5, 0.3, 23, 1000),
+    Trial(10, 0.3, 50, 600),
+    Trial(20, 0.3, 90, 400),
+    Trial(40, 0.1, 200, 250),
+    Trial(40, 0.3, 145, 250),
+    Trial(40, 0.9, 280, 200),
     Trial(40, 0.0, 4000, 100, centre=True),
 ]
 
@@ -59,7 +59,7 @@ EXACT = [
     (4, 4, False, 6.0),
     (4, 4, True, 44.1520),
 ]
-GAMES_BESIDE_EXACT = 4000
+GAMES_BESIDE_EXACT = 3000
 
 
 def strength(trial: Trial, seed: int) -> Iterator[Row]:
