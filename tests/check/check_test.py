@@ -141,6 +141,7 @@ DICE = {
     "wrong-report": ("round-trip", "chance.protocol.read_roll", "pHp"),
 }
 
+# It holds back the signal that asks a hung process for its moves, and is slow to start one.
 not_under_tsan = unittest.skipIf(SANITIZER == "thread", "runs in the plain build only, and ASan's")
 
 
