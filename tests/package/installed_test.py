@@ -66,6 +66,15 @@ class Package(unittest.TestCase):
             self.assertEqual(wanted - {path.name for path in installed.rglob(pattern)}, set())
         self.assertTrue((prefix() / "share/bash-completion/completions/engine").is_file())
 
+    def test_links_lead_somewhere_from_the_installed_pages(self):
+        links = [
+            page.parent / link
+            for page in prefix().rglob("*.md")
+            for link in re.findall(r"\]\((?!https?:)([^)#\s]+)", page.read_text())
+        ]
+        self.assertGreater(len(links), 30)
+        self.assertEqual([link for link in links if not link.exists()], [])
+
     def test_every_game_runs_from_the_prefix_alone(self):
         self.assertEqual(len(GAMES), 5)
         for game in GAMES:
