@@ -1,6 +1,7 @@
 /* The promises of ext/editing.h. */
 #include "check/invent.h"
 #include "check/parts.h"
+#include "host/reader.h"
 
 enum { MOST_PARTS = 32, DRAWS = 4 };
 
@@ -20,6 +21,18 @@ static void call_write(pz_host *host, void *context)
     const editor *self = context;
     pz_write_single_header(self->editing, host);
     self->editing->write(self->level, self->removed, host);
+}
+
+static void call_write_twice(pz_host *host, void *context)
+{
+    const editor *self = context;
+    const pz_editing *editing = self->editing;
+    if (editing->write_header)
+        editing->write_header(2, host);
+    editing->write(self->level, NULL, host);
+    if (editing->between_levels)
+        pz_print(host, "%s", editing->between_levels);
+    editing->write(self->level, NULL, host);
 }
 
 static void call_count_parts(pz_host *host, void *context)
@@ -113,6 +126,34 @@ static void check_invention(editor *self, uint64_t seed)
     count_printed_parts(self, callback);
 }
 
+/* A file as `generate` lays it out must come apart into its levels again. */
+static void check_file_of_two(editor *self)
+{
+    pz_site site = pz_about(self->graph);
+    pz_source *source = pz_load_source(site.check, ask(self, "editing.write", call_write_twice));
+    pz_reader reader = pz_reader_start(site.check->request->setup, source);
+    pz_reading outcome;
+    pz_error error;
+    do {
+        pz_case *puzzle = NULL;
+        PZ_CALL(site, "read", outcome = pz_reader_next(&reader, &puzzle, &error));
+        PZ_CALL(site, "dispose", pz_case_free(puzzle));
+    } while (outcome == PZ_READ_LEVEL && reader.cases <= 2);
+    pz_source_close(source);
+
+    static const char callback[] = "editing.between_levels (or write_header)";
+    bool refused = outcome == PZ_READ_BAD_LEVEL || outcome == PZ_READ_BAD_FILE;
+    if (refused && error.code == PZ_EXIT_LIMIT)
+        pz_give_up(site.check, &error);
+    if (refused)
+        pz_fault(site, callback, PZ_PROMISE_ROUND_TRIP,
+                 "makes a file of two levels that is refused: %s", error.message);
+    if (reader.cases != 2)
+        pz_fault(site, callback, PZ_PROMISE_ROUND_TRIP,
+                 "makes a file of two levels that is read as %s",
+                 reader.cases < 2 ? "fewer" : "more");
+}
+
 void pz_check_editing(pz_subgraph *graph, const void *functions)
 {
     editor self = { graph, functions };
@@ -125,6 +166,8 @@ void pz_check_editing(pz_subgraph *graph, const void *functions)
     check_parts(&self, parts);
     for (int draw = 0; draw < DRAWS && self.editing->mutate; draw++)
         check_mutation(&self, parts, pz_random_next(&graph->check->random));
-    if (self.editing->invent)
+    if (self.editing->invent) {
         check_invention(&self, pz_random_next(&graph->check->random));
+        check_file_of_two(&self);
+    }
 }

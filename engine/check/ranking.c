@@ -37,7 +37,7 @@ static void check_batches(pz_subgraph *graph, const pz_ranking *ranking, const u
             if (batch[i] != ranks[first + i])
                 pz_fault(pz_at(graph, first + i), callback, PZ_PROMISE_RANKING,
                          "gives rank %" PRIu64 " to this state alone, but %" PRIu64
-                         " as number %" PRIu32 " of a batch",
+                         " as number %" PRIu32 " of a batch; does it step by state_size?",
                          ranks[first + i], batch[i], i + 1);
     }
 }

@@ -3,6 +3,7 @@
 #ifndef PUZZLE_RANDOM_H
 #define PUZZLE_RANDOM_H
 
+#include <stddef.h>
 #include <stdint.h>
 
 typedef struct pz_random {
@@ -44,6 +45,21 @@ static inline uint64_t pz_random_below(pz_random *random, uint64_t bound)
 static inline int pz_random_between(pz_random *random, int low, int high)
 {
     return (int)(low + (int64_t)pz_random_below(random, (uint64_t)((int64_t)high - low + 1)));
+}
+
+/* Puts `count` items of `size` bytes in a random order, all orders equally likely. */
+static inline void pz_random_shuffle(pz_random *random, void *items, size_t count, size_t size)
+{
+    unsigned char *bytes = (unsigned char *)items;
+    for (; count > 1; count--) {
+        unsigned char *last = bytes + (count - 1) * size;
+        unsigned char *chosen = bytes + pz_random_below(random, count) * size;
+        for (size_t i = 0; i < size; i++) {
+            unsigned char held = last[i];
+            last[i] = chosen[i];
+            chosen[i] = held;
+        }
+    }
 }
 
 #endif

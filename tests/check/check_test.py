@@ -2,6 +2,7 @@
 
 import time
 import unittest
+from itertools import permutations
 
 from harness import (
     BUILD,
@@ -183,6 +184,24 @@ class Findings(unittest.TestCase):
             found = records("check", f"--game={plugin}", "-", stdin=level, code=1)[0]["findings"][0]
             self.assertEqual((found["promise"], found["callback"]), expected)
 
+    @without_sanitizer
+    def test_maps_that_run_together_in_a_file(self):
+        def build(between):
+            plugin, source = scratch_folder() / "heap.so", SOURCE / "tests/check/heap.c"
+            flags = f"-I{SOURCE}/include", f"-DBETWEEN={between}"
+            run("gcc", "-shared", "-fPIC", *flags, "-o", plugin, source)
+            return f"--game={plugin}"
+
+        for between, words in ("NULL", "read as fewer"), ('"?"', "is refused"):
+            found = records("check", build(between), "-", stdin="ab\n", code=1)[0]["findings"][0]
+            self.assertIn("editing.between_levels", found["callback"])
+            self.assertIn(words, found["detail"])
+        game = build('"\\n"')
+        engine("check", game)
+        levels = engine("generate", game, "--count=6").out.strip().split("\n\n")
+        orders = {"".join(order) for order in permutations("abc")}
+        self.assertEqual({level.replace("\n", "") for level in levels}, orders)
+
     def test_a_crash_names_its_callback(self):
         self.expect(DEATHS)
 
@@ -246,7 +265,9 @@ class Coverage(unittest.TestCase):
         self.assertLess(report["states"], 50000)
 
     def test_a_bad_level_is_an_error_and_no_finding(self):
-        self.assertEqual(check("", level="0 0\n", code=2)[0]["status"], "error")
+        done = engine(*arguments(""), "--format=json", "-", stdin="0 0\n", code=2)
+        self.assertEqual(done.records[0]["status"], "error")
+        self.assertNotIn("exit()", done.err)
 
     def test_what_the_plugin_prints_stays_out_of_the_report(self):
         self.assertEqual(check("chatter", code=0)[0]["status"], "ok")

@@ -23,7 +23,7 @@ typedef struct pz_editing {
 
     /* Prints what comes before the levels in a file of `count`. */
     void (*write_header)(uint64_t count, pz_host *host);
-    const char *between_levels;
+    const char *between_levels; /* "\n" if a level ends at a blank line */
 
     /* A part is something that a level can do without: a monster, a key, a box. Its name is a
      * phrase with no newline: "the monster at 3,4". */
@@ -36,5 +36,12 @@ typedef struct pz_editing {
     /* Prints the level with a small random change that keeps its size and its number of parts. */
     void (*mutate)(const pz_level *level, pz_random *random, pz_host *host);
 } pz_editing;
+
+/* Prints a map as pz_read_grid reads it. */
+static inline void pz_print_grid(pz_host *host, const char *cells, int rows, int cols)
+{
+    for (int row = 0; row < rows; row++, cells += cols)
+        pz_print(host, "%.*s\n", cols, cells);
+}
 
 #endif
