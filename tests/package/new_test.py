@@ -30,6 +30,16 @@ class New(unittest.TestCase):
         out = run("make", "check", cwd=self.folder / "check", env={"MAKEFLAGS": ""}).out
         self.assertIn("Case 1: right, cost 2, optimal\nCase 2: right, unsolvable\n", out)
 
+    @without_sanitizer
+    def test_the_game_builds_as_cxx_with_its_library(self):
+        engine("new", "plus", cwd=self.folder)
+        game = self.folder / "plus"
+        source = (game / "plus.c").rename(game / "plus.cpp")
+        source.write_text(source.read_text() + "int *on_the_heap = new int;\n")
+        done = run("make", "check", cwd=game, env={"MAKEFLAGS": ""})
+        self.assertIn("Case 1: right, cost 2, optimal\n", done.out)
+        self.assertEqual(done.err, "")
+
     def test_bad_names(self):
         for name in "", "Game", "2d", "-x", "a b", "a/b", "../up", ".", "a.c", "é", "a$b", "a\nb":
             self.assertIn("cannot name a game", self.refusal(name))

@@ -1,5 +1,5 @@
 /* A starting point: cross the ice from S to G. A move slides until a rock or the edge stops it.
- * Replace these rules with your own. */
+ * Replace these rules with your own. To write them in C++, rename this file to end in .cpp. */
 #include <puzzle/direction.h>
 #include <puzzle/game.h>
 
@@ -18,7 +18,7 @@ typedef struct state {
  * does not return, and the engine frees what pz_alloc gave. */
 static pz_level *read_level(pz_host *host)
 {
-    pz_level *level = pz_alloc(host, 1, sizeof *level);
+    pz_level *level = (pz_level *)pz_alloc(host, 1, sizeof *level);
     level->map.symbols = ".#SG";
     pz_read_grid(host, &level->map);
     level->start = pz_grid_find(host, &level->map, 'S', "start");
@@ -57,12 +57,12 @@ static int slide(const pz_grid *map, int cell, pz_direction direction)
 /* Emits every legal move. Many threads may call it at once, so it writes only to `out`. */
 static void successors(const pz_level *level, const void *parent, pz_successors *out)
 {
-    const state *now = parent;
-    for (pz_direction direction = 0; direction < PZ_DIRECTIONS; direction++) {
-        int end = slide(&level->map, now->cell, direction);
+    const state *now = (const state *)parent;
+    for (int direction = 0; direction < PZ_DIRECTIONS; direction++) {
+        int end = slide(&level->map, now->cell, (pz_direction)direction);
         if (end == now->cell)
             continue;
-        state *next = pz_emit_copy(out, now, direction, 1);
+        state *next = (state *)pz_emit_copy(out, now, direction, 1);
         next->cell = end;
     }
 }

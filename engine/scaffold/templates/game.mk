@@ -1,7 +1,9 @@
 # make builds the game, make check tests it, and make install lets --game=@NAME@ find it.
 GAME = @NAME@
-SOURCES = $(GAME).c
+SOURCES = $(wildcard $(GAME).c $(GAME).cpp)
 CFLAGS ?= -O2 -g -Wall -Wextra -Wno-unused-parameter
+CXXFLAGS ?= -std=c++17 $(CFLAGS) -Wno-missing-field-initializers
+COMPILE = $(if $(filter %.cpp,$(SOURCES)),$(CXX) $(CXXFLAGS),$(CC) $(CFLAGS))
 PLUGINDIR = $(HOME)/.local/lib/puzzle-engine
 
 # After your own PKG_CONFIG_PATH, look beside the engine that wrote this file.
@@ -10,9 +12,10 @@ ENGINE = $(shell $(PKG_CONFIG) --variable=engine puzzle-engine)
 ENGINE_CFLAGS = $(shell $(PKG_CONFIG) --cflags puzzle-engine)
 
 $(GAME).so: $(SOURCES) $(wildcard *.h)
-	$(CC) -shared -fPIC -fvisibility=hidden $(ENGINE_CFLAGS) $(CPPFLAGS) $(CFLAGS) $(LDFLAGS) \
+	$(COMPILE) -shared -fPIC -fvisibility=hidden $(ENGINE_CFLAGS) $(CPPFLAGS) $(LDFLAGS) \
 		-o $@ $(SOURCES) $(LDLIBS)
 
+# answers.txt goes with levels.txt: when you change the rules or the levels, write it anew.
 check: $(GAME).so
 	$(ENGINE) check --game=./$(GAME).so levels.txt
 	$(ENGINE) verify --game=./$(GAME).so --answers=answers.txt levels.txt
