@@ -27,6 +27,7 @@ static bool is_printable(int character)
 static const char *find_bad_member(const pz_cell *cell)
 {
     return cell->ground > PZ_GROUND_OUTSIDE                 ? "ground"
+           : cell->ground_tint > PZ_TINT_CYAN               ? "ground_tint"
            : cell->piece > PZ_PIECE_BONUS                   ? "piece"
            : cell->tint > PZ_TINT_CYAN                      ? "tint"
            : cell->facing > PZ_DIRECTIONS                   ? "facing"

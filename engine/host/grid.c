@@ -68,8 +68,12 @@ PZ_NORETURN static void refuse_character(grid_reader *reader, const char *place,
         snprintf(shown, sizeof shown, "U+%04X", (unsigned)character & 0xFFFF);
     else
         snprintf(shown, sizeof shown, "'%.*s'", (int)size, place);
+    const pz_grid *grid = reader->grid;
+    if (!grid->symbols)
+        pz_fail(reader->host, place, "unknown character %s in row %d of %d; a cell is in ASCII",
+                shown, row + 1, grid->rows);
     pz_fail(reader->host, place, "unknown character %s in row %d of %d; a cell is one of \"%s\"",
-            shown, row + 1, reader->grid->rows, reader->grid->symbols);
+            shown, row + 1, grid->rows, grid->symbols);
 }
 
 static void complete_short_row(grid_reader *reader, int row, int length)
@@ -146,6 +150,8 @@ static void read_row(grid_reader *reader, int row)
 void pz_serve_read_grid(pz_host *host, pz_grid *grid)
 {
     grid_reader reader = { .host = host, .source = pz_services_source(host), .grid = grid };
+    if (!grid->symbols)
+        memset(&reader.is_symbol['!'], true, '~' - '!' + 1);
     for (const char *symbol = grid->symbols; symbol && *symbol; symbol++)
         reader.is_symbol[(unsigned char)*symbol] = *symbol > ' ' && *symbol <= '~';
 

@@ -33,7 +33,8 @@ void pz_page_end(pz_reel *reel)
 static unsigned look_of(const pz_cell *cell)
 {
     return cell->ground | (unsigned)cell->piece << 2 | (unsigned)cell->tint << 5 |
-           (unsigned)cell->facing << 8 | (unsigned)cell->danger << 11;
+           (unsigned)cell->facing << 8 | (unsigned)cell->danger << 11 |
+           (unsigned)cell->ground_tint << 12;
 }
 
 typedef struct recorder {

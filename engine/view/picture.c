@@ -52,6 +52,11 @@ static void write_ground(const pz_scene *scene, pz_text *out)
     write_region(scene, "class=\"floor\"", is_floor, out);
     write_region(scene, "fill=\"url(#grid)\"", is_floor, out);
     write_region(scene, "class=\"wall\"", is_wall, out);
+    for (int i = 0; i < (int)scene->area; i++)
+        if (scene->cells[i].ground_tint)
+            pz_text_printf(out, "<path class=\"terrain tint%d\" d=\"M%d %dh%dv%dh-%dz\"/>\n",
+                           scene->cells[i].ground_tint, i % scene->cols * CELL,
+                           i / scene->cols * CELL, CELL, CELL, CELL);
     write_region(scene, "class=\"danger\"", is_danger, out);
     for (int i = 0; i < (int)scene->area; i++)
         if (scene->cells[i].ground == PZ_GROUND_GOAL)

@@ -47,6 +47,7 @@ static bool is_visible_ascii(char character)
 static void bring_into_range(pz_cell *cell)
 {
     cell->ground = cell->ground <= PZ_GROUND_OUTSIDE ? cell->ground : PZ_GROUND_FLOOR;
+    cell->ground_tint = cell->ground_tint <= PZ_TINT_CYAN ? cell->ground_tint : PZ_TINT_NONE;
     cell->piece = cell->piece <= PZ_PIECE_BONUS ? cell->piece : PZ_PIECE_TILE;
     cell->tint = cell->tint <= PZ_TINT_CYAN ? cell->tint : PZ_TINT_NONE;
     cell->facing = cell->facing <= PZ_DIRECTIONS ? cell->facing : 0;

@@ -31,7 +31,8 @@ static pz_style style_of(const pz_cell *cell)
         return (pz_style){ .colour = PZ_TINT_RED, .reverse = cell->ground == PZ_GROUND_GOAL };
     if (cell->ground == PZ_GROUND_GOAL)
         return (pz_style){ .colour = PZ_TINT_PURPLE, .bold = true };
-    return (pz_style){ .faint = cell->ground != PZ_GROUND_WALL };
+    return (pz_style){ .colour = (pz_tint)cell->ground_tint,
+                       .faint = cell->ground != PZ_GROUND_WALL && !cell->ground_tint };
 }
 
 /* The first of `shown` places among `total` that keep `focus` near their middle. */

@@ -85,7 +85,7 @@ typedef struct pz_grid {
     /* Set before reading. With no rows, the grid ends at a blank line; with no columns, it is as
      * wide as its first row. */
     int rows, cols;
-    const char *symbols; /* what a cell may hold: visible ASCII characters, so not a space */
+    const char *symbols; /* the visible ASCII characters that a cell may hold; NULL is all */
     char filler;         /* if set, it completes a short row, with a warning */
 
     char *cells;           /* row by row; freed with the level */

@@ -7,6 +7,10 @@
 #include <stdlib.h>
 #include <threads.h>
 
+#ifndef SYMBOLS
+#define SYMBOLS "SG.#!~8"
+#endif
+
 enum { FINE, NULL_POINTER, STACK_OVERFLOW, ABORT, EXIT };
 static const char *const faults[] = { "none", "null", "stack", "abort", "exit", NULL };
 
@@ -36,7 +40,7 @@ static pz_level *read_level(pz_host *host)
     level->options = host->options;
     if (*pz_peek(host) == '"')
         pz_set_title(host, pz_read_line(host));
-    level->grid.symbols = "SG.#!~8";
+    level->grid.symbols = SYMBOLS;
     pz_read_grid(host, &level->grid);
     level->start = pz_grid_find(host, &level->grid, 'S', "start");
     level->is_faulty = strchr(level->grid.cells, '!');
@@ -118,6 +122,28 @@ static const pz_option option_table[] = {
     { "ponders", PZ_OPTION_SWITCH, offsetof(options, ponders) },
     { 0 },
 };
+
+#ifdef DRAWN
+#include <puzzle/ext/drawing.h>
+
+static void drawing_size(const pz_level *level, int *rows, int *cols)
+{
+    *rows = level->grid.rows;
+    *cols = level->grid.cols;
+}
+
+static void draw(const pz_level *level, const void *now, pz_cell *cells, void *scratch)
+{
+    (void)scratch;
+    for (int cell = 0; cell < level->grid.rows * level->grid.cols; cell++)
+        cells[cell].ground_tint = level->grid.cells[cell] == '~' ? PZ_TINT_BLUE : PZ_TINT_NONE;
+    cells[((const state *)now)->cell].piece = PZ_PIECE_HERO;
+}
+
+static const pz_drawing drawing = { .size = drawing_size, .draw = draw };
+static const pz_extension extensions[] = { { PZ_EXT_DRAWING, &drawing }, { 0 } };
+#define OVERRIDES .extensions = extensions
+#endif
 
 #ifndef OVERRIDES
 #define OVERRIDES

@@ -7,7 +7,7 @@ import re
 import shutil
 import unittest
 
-from harness import SOURCE, engine, run, scratch_folder, without_sanitizer
+from harness import BUILD, SOURCE, engine, run, scratch_folder, without_sanitizer
 
 TITLE = "</script><b>"
 LEVELS = f"######\n#    #\n#+$  #\n######\nTitle: {TITLE}\n\n#####\n#.$@#\n#####\nTitle: Second\n"
@@ -27,6 +27,11 @@ BROWSER_FLAGS = [
 ]
 
 
+def document_of(page, *flags):
+    profile = f"--user-data-dir={page.parent}/profile"
+    return run(BROWSER, *BROWSER_FLAGS, *flags, profile, "--dump-dom", page.as_uri()).out
+
+
 def drive(width, *flags):
     folder = scratch_folder()
     engine("replay", "--game=sokoban", "-o", folder / "out.html", stdin=LEVELS)
@@ -36,8 +41,7 @@ def drive(width, *flags):
         f'<pre></pre><iframe src="out.html" width="{width}" height="700"></iframe>'
         f"<script>{script}</script>"
     )
-    profile = f"--user-data-dir={folder}/profile"
-    document = run(BROWSER, *BROWSER_FLAGS, *flags, profile, "--dump-dom", outer.as_uri()).out
+    document = document_of(outer, *flags)
     return json.loads(html.unescape(re.search("<pre>(.*)</pre>", document)[1]))
 
 
@@ -73,6 +77,14 @@ class Page(unittest.TestCase):
 
     def test_the_case_picker(self):
         self.assertEqual(self.desk["second"], ["Second", "1", [[1, 3]]])
+
+    def test_a_page_and_a_picture_tint_the_same_ground(self):
+        game, folder = f"--game={BUILD}/tests/view/.libs/drawn_maze.so", scratch_folder()
+        for name in ["out.html", "out.svg"]:
+            engine("replay", game, "-o", folder / name, stdin="S.\n~G\n")
+        for text in [document_of(folder / "out.html"), (folder / "out.svg").read_text()]:
+            found = re.findall(r'<path class="terrain (\w+)" d="M(\d+)[ ,](\d+)h100v', text)
+            self.assertEqual(found, [("tint4", "0", "100")])
 
     def test_it_needs_no_other_file(self):
         self.assertEqual(self.desk["requests"], 0)

@@ -11,7 +11,8 @@ const groundOf = (look) => look & 3;
 const pieceOf = (look) => PIECES[(look >> 2) & 7];
 const tintOf = (look) => (look >> 5) & 7;
 const facingOf = (look) => (look >> 8) & 7;
-const isDanger = (look) => look >> 11;
+const isDanger = (look) => (look >> 11) & 1;
+const groundTintOf = (look) => look >> 12;
 
 const byId = (id) => document.getElementById(id);
 
@@ -105,6 +106,10 @@ class Board {
     const outlines = { floor, lines: floor, walls, danger: this.region(isDanger) };
     for (const [id, outline] of Object.entries(outlines))
       if (byId(id).getAttribute("d") !== outline) byId(id).setAttribute("d", outline);
+    const tints = new Set(Array.from(this.looks.filter(groundTintOf), groundTintOf));
+    const terrain = (tint) =>
+      shape("path", { class: `terrain tint${tint}`, d: this.region((look) => groundTintOf(look) === tint) });
+    refill(byId("terrain"), [...tints].map(terrain));
     const goals = this.cellsWhere((look) => groundOf(look) === GOAL).map((cell) => this.corner(cell));
     refill(byId("goals"), goals.map(([x, y]) => shape("use", { class: "goal", href: "#goal", x, y })));
   }

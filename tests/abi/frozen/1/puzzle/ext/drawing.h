@@ -37,13 +37,14 @@ typedef enum pz_tint {
 } pz_tint;
 
 typedef struct pz_cell {
-    uint8_t ground; /* a pz_ground */
-    uint8_t piece;  /* a pz_piece */
-    uint8_t tint;   /* a pz_tint, for the piece */
-    uint8_t facing; /* 0, or 1 + a pz_direction */
-    bool danger;    /* the hero must not be here, as in a guard's sight */
-    char glyph;     /* stands for the cell in plain text; 0 leaves the choice to the engine */
-    char label[6];  /* a short text on the piece, terminated */
+    uint8_t ground;      /* a pz_ground */
+    uint8_t ground_tint; /* a pz_tint, for terrain such as mud or ice */
+    uint8_t piece;       /* a pz_piece */
+    uint8_t tint;        /* a pz_tint, for the piece */
+    uint8_t facing;      /* 0, or 1 + a pz_direction */
+    bool danger;         /* the hero must not be here, as in a guard's sight */
+    char glyph;          /* stands for the cell in plain text; 0 leaves the choice to the engine */
+    char label[6];       /* a short text on the piece, terminated */
 } pz_cell;
 
 /* A key is a printable character, or one of these. */
