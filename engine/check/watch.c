@@ -99,7 +99,6 @@ static void become_watched(pz_watch *watch)
 PZ_NORETURN static void finish(pz_watch *watch, pz_exit code)
 {
     watched = NULL;
-    pz_crash_blame(NULL); /* trying a bad level on other games turns the blame back on */
     watch->code = code;
     watch->finished = true;
 #if defined(__SANITIZE_ADDRESS__) || defined(__SANITIZE_THREAD__)

@@ -69,9 +69,9 @@ bool pz_name_lookalike(const pz_session *session, pz_source *source, pz_error *e
         if (strcmp(games.names[i], session->setup.game->name) == 0 ||
             !pz_locate_game(games.names[i], plugin_path, path, &ignored))
             continue;
-        pz_crash_blame(path);
+        const char *blamed = pz_crash_blame(path);
         likeness found = try_game(path, sample);
-        pz_crash_blame(session->plugin.path);
+        pz_crash_blame(blamed);
         if (found > best_likeness) {
             best = games.names[i];
             best_likeness = found;

@@ -215,7 +215,10 @@ static pz_exit run_command(const pz_arguments *arguments, pz_config *config)
     pz_error error;
     const pz_command *command = arguments->command;
     pz_exit code;
-    if (!open_session(&session, arguments, config, &error))
+    pz_crash_set_scene((pz_crash_scene){ .loading = true });
+    bool opened = open_session(&session, arguments, config, &error);
+    pz_crash_set_scene((pz_crash_scene){ 0 });
+    if (!opened)
         code = pz_console_report(&error);
     else if (command->uses_cluster &&
              strcmp(session.settings.search.strategy, pz_mpi_strategy.name) == 0)

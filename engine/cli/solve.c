@@ -3,7 +3,9 @@
 
 #include "cli/batch.h"
 #include "output/answer.h"
+#include "output/console.h"
 #include "output/json.h"
+#include "search/strategy.h"
 
 #include <inttypes.h>
 #include <puzzle/ext/chance.h>
@@ -110,12 +112,22 @@ static pz_exit fail_case(pz_job *job)
     return report(job, &result);
 }
 
+/* At the start: a process that is killed has no later chance. */
+static void warn_if_unsaved(const pz_search_settings *settings)
+{
+    const pz_strategy *strategy = pz_strategy_find(settings->strategy);
+    if (*settings->checkpoint && !(strategy && strategy->resumable))
+        pz_console_notice("warning: %s saves no checkpoint%s; bfs and mpi do", settings->strategy,
+                          strategy ? "" : " unless it picks bfs");
+}
+
 static pz_exit run(pz_session *session)
 {
     const pz_extension *extensions = session->setup.game->extensions;
     if (pz_extension_find(extensions, PZ_EXT_CHANCE))
         return pz_solve_chance(session);
 
+    warn_if_unsaved(&session->settings.search);
     const pz_notation *offered = pz_extension_functions(extensions, PZ_EXT_NOTATION);
     pz_notation notation = offered ? *offered : (pz_notation){ 0 };
     return pz_batch_run(session, &(pz_batch){ .run = solve_case,

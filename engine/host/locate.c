@@ -166,7 +166,11 @@ static bool refuse_name(const char *name, const char *plugin_path, pz_error *err
     for (size_t i = 0; i < games.count; i++)
         pz_spelling_consider(&spelling, games.names[i]);
     pz_error_set(error, PZ_EXIT_USAGE, "unknown game \"%.100s\"", name);
-    pz_spelling_suggest(&spelling, error);
+    char here[PATH_MAX];
+    if (make_path(here, "./%s" SUFFIX, name) && exists(here))
+        pz_error_append(error, "; to load the file in this folder, give --game=%.110s", here);
+    else
+        pz_spelling_suggest(&spelling, error);
     pz_error_list_games(error, plugin_path);
     return false;
 }

@@ -143,13 +143,25 @@ static bool check_arrival(const pz_walker *walker, pz_cost cost)
                         game, walker->cost, cost);
 }
 
+static bool check_letters(const pz_path *path, pz_case *puzzle)
+{
+    const pz_game *game = puzzle->setup->game;
+    size_t known = game->move_letters ? strlen(game->move_letters) : SIZE_MAX;
+    for (size_t i = 0; i < path->length; i++)
+        if (path->moves[i] >= known)
+            return pz_error_set(&puzzle->error, PZ_EXIT_PLUGIN,
+                                "plugin %s: move %" PRIu32 " has no letter in \"%s\"", game->name,
+                                path->moves[i], game->move_letters);
+    return true;
+}
+
 bool pz_path_confirm(pz_path *path, const pz_space *searched, const pz_space *core, pz_cost cost)
 {
     pz_walker walker;
     bool confirmed =
         pz_walker_init(&walker, core) &&
         (searched->macro ? expand_path(path, searched, &walker) : play_rest(&walker, path)) &&
-        check_arrival(&walker, cost);
+        check_arrival(&walker, cost) && check_letters(path, core->puzzle);
     pz_walker_free(&walker);
     return confirmed;
 }

@@ -17,17 +17,6 @@ static void solve_by_name(pz_attempt *attempt, const char *name)
         pz_attempt_run(attempt, strategy);
 }
 
-static void warn_if_unsaved(const pz_request *request, const pz_result *result)
-{
-    if (result->status != PZ_STATUS_LIMIT || !*request->settings->checkpoint)
-        return;
-    const pz_strategy *strategy = pz_strategy_find(result->strategy);
-    pz_case *puzzle = request->space.puzzle;
-    if (strategy && !strategy->resumable)
-        pz_text_printf(&puzzle->warnings, "%s: warning: %s saves no checkpoint, but bfs does\n",
-                       puzzle->file, strategy->name);
-}
-
 void pz_solve(const pz_request *request, pz_result *result)
 {
     const char *name = request->settings->strategy;
@@ -37,7 +26,6 @@ void pz_solve(const pz_request *request, pz_result *result)
         pz_attempt_auto(&attempt);
     else
         solve_by_name(&attempt, name);
-    warn_if_unsaved(request, result);
 }
 
 void pz_result_free(pz_result *result)

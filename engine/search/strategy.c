@@ -33,8 +33,8 @@ pz_status pz_search_refuse(const pz_search *search, const char *user, const char
 {
     pz_case *puzzle = search->space.puzzle;
     if (puzzle->error.code == PZ_EXIT_OK)
-        pz_error_set(&puzzle->error, PZ_EXIT_USAGE, "%s needs %s, which %s lacks here", user, lack,
-                     puzzle->setup->game->name);
+        pz_error_set(&puzzle->error, PZ_EXIT_USAGE, "%s needs %s, which %s lacks for this level",
+                     user, lack, puzzle->setup->game->name);
     return pz_search_failure(search);
 }
 

@@ -4,6 +4,7 @@
 
 #include <poll.h>
 #include <signal.h>
+#include <stdatomic.h>
 #include <stdlib.h>
 #include <string.h>
 #include <unistd.h>
@@ -63,7 +64,8 @@ PZ_NORETURN static void die(const char *what_happened)
         say(" in case ");
         say_number(scene.case_number);
     }
-    say("; `engine check` may find the cause");
+    say(scene.loading ? " as it was loaded; is it whole, and does each of its lists end with { 0 }?"
+                      : "; `engine check` may find the cause");
     pz_write_all(STDERR_FILENO, "\n", 1);
     _exit(PZ_EXIT_PLUGIN);
 }
@@ -93,14 +95,14 @@ static void install_handlers(void)
     atexit(on_exit_call);
 }
 
-void pz_crash_blame(const char *plugin)
+const char *pz_crash_blame(const char *plugin)
 {
     static bool installed;
     if (plugin && !installed) {
         install_handlers();
         installed = true;
     }
-    blamed = plugin;
+    return atomic_exchange(&blamed, plugin);
 }
 
 void pz_crash_set_rescue(void (*rescue)(void))

@@ -2,11 +2,12 @@
 #ifndef PZ_SUPPORT_CRASH_H
 #define PZ_SUPPORT_CRASH_H
 
+#include <stdbool.h>
 #include <stdint.h>
 
 /* From now on a fatal signal, or a call of exit(), is blamed on `plugin`, which is borrowed. NULL
- * lets the process exit again. */
-void pz_crash_blame(const char *plugin);
+ * lets the process exit again. Returns the one that was blamed before. */
+const char *pz_crash_blame(const char *plugin);
 
 /* `rescue` is called before the message, in the signal handler: it puts a terminal back. */
 void pz_crash_set_rescue(void (*rescue)(void));
@@ -21,6 +22,7 @@ typedef struct pz_crash_scene {
      * that come before it are still being worked out. `printed` may be NULL. */
     const _Atomic uint64_t *printed;
     uint64_t turn;
+    bool loading; /* the plugin's tables are being read, and none of its callbacks has run */
 } pz_crash_scene;
 
 pz_crash_scene pz_crash_get_scene(void);

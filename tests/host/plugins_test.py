@@ -42,7 +42,8 @@ class Finding(unittest.TestCase):
 
     def test_the_working_directory_is_used_only_when_asked(self):
         here = {"cwd": PLUGIN.parent, "stdin": EASY}
-        engine("--game=maze", "--set", "engine.plugin_path=:", code=2, **here)
+        refusal = engine("--game=maze", "--set", "engine.plugin_path=:", code=2, **here)
+        self.assertIn("give --game=./maze.so", refusal.err)
         for name in ["./maze.so", "maze.so"]:
             self.assertEqual(engine(f"--game={name}", **here).out, EASY_ANSWER.format(1))
 
@@ -84,6 +85,21 @@ class Loading(unittest.TestCase):
         extensions = '.extensions=(pz_extension[]){{"magic/7",.required=%d},{0}}'
         self.assert_refused(overriding(extensions % 1), "needs extension magic/7")
         self.assertIn("Case 1: 2", engine(f"--game={overriding(extensions % 0)}", stdin=EASY).out)
+
+    def test_a_list_that_runs_off_its_end(self):
+        extensions = '.extensions=(pz_extension[]){{"magic/7"},{(char *)8}}'
+        self.assert_refused(overriding(extensions), "does each of its lists end with { 0 }?")
+
+    def test_a_move_with_no_letter_is_not_printed(self):
+        plugin = overriding('.move_letters="UDL"')
+        refusal = engine(f"--game={plugin}", stdin=EASY, code=4)
+        self.assertIn('move 3 has no letter in "UDL"', refusal.err)
+        self.assertEqual(refusal.out, "Case 1: error\n")
+
+    def test_a_grid_with_no_symbols_takes_any_visible_character(self):
+        game = f"--game={maze_with('-DSYMBOLS=NULL')}"
+        self.assertEqual(engine(game, stdin="S%G\n").out, "Case 1: 2\nRR\n")
+        self.assertIn(":1:2: unknown character 'é'", engine(game, stdin="SéG\n", code=2).err)
 
     def test_a_faulty_table_of_options(self):
         self.assert_refused(overriding(".options_size=4"), "option pause lies outside options_size")

@@ -206,9 +206,9 @@ class Checkpoints(unittest.TestCase):
         self.assertIn("another level or other settings", run.err)
 
     def test_a_strategy_that_saves_nothing_says_so(self):
-        for strategy, warns in [("dijkstra", True), ("bfs", False)]:
-            flags = ("--game=tiles", f"--strategy={strategy}", self.flag, "--node-limit=50")
-            run = engine(*flags, stdin=BOARD_31, code=3)
+        for strategy, warns in [("dijkstra", True), ("auto", True), ("bfs", False)]:
+            flags = ("--game=tiles", f"--strategy={strategy}", self.flag)
+            run = engine(*flags, stdin=BOARD_31)
             self.assertEqual("saves no checkpoint" in run.err, warns)
 
     def test_a_folder_that_cannot_be_made_is_named(self):
