@@ -35,9 +35,11 @@ static size_t count_of(pz_span text, const char *symbols)
     return count;
 }
 
+/* Most lines fail at once, and strspn would first build a table. */
 static bool holds_only(pz_span text, const char *symbols)
 {
-    return strspn(text.text, symbols) >= text.length;
+    return !text.length ||
+           (is_one_of(*text.text, symbols) && strspn(text.text, symbols) >= text.length);
 }
 
 static bool holds_a_word(pz_span text)

@@ -3,8 +3,11 @@
 
 #include <puzzle/random.h>
 
-/* The positions that one level may look at. After that, it assumes that they can be won. */
-enum { EFFORT = 1 << 17 };
+/* The positions that one level may look at. After that, it assumes that they can be won. Hardly any
+ * level gets that far, so a test builds the game with fewer. */
+#ifndef TOLL_EFFORT
+#define TOLL_EFFORT (1 << 17)
+#endif
 enum { MAX_MEMORY_BITS = 16 };
 
 typedef struct inquiry {
@@ -161,7 +164,7 @@ void tower_find_tolls(tower_tolls *tolls, const pz_level *level, pz_host *host)
     size_t slots = (size_t)1 << (bits < MAX_MEMORY_BITS ? bits : MAX_MEMORY_BITS);
     inquiry ask = { .level = level,
                     .routes = level->routes,
-                    .effort = EFFORT,
+                    .effort = TOLL_EFFORT,
                     .lost = pz_alloc(host, slots, sizeof *ask.lost),
                     .lost_mask = slots - 1 };
     tolls->of[0] = (toll){ .open = level->routes->targets };

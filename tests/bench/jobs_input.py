@@ -53,6 +53,7 @@ def refusal(seed: int) -> Iterator[Row]:
         ("tiles", "1 " * (10 << 20)),
         ("sokoban", "999999999#|#@$.#|999(999(999#))\n"),
         ("sokoban", noise),
+        ("sokoban", "a\n" * (10 << 20)),
     ]
     usages = [
         measure(engine(f"--game={game}", written("claim.txt", text)), codes=[2], seconds=0)

@@ -239,12 +239,18 @@ class Findings(unittest.TestCase):
         )
 
 
+def warnings_of(report):
+    """The counters of ./dev coverage are globals that every plugin writes to."""
+    counted = BUILD.name == "coverage"
+    return [text for text in report["warnings"] if not (counted and "global" in text)]
+
+
 class Coverage(unittest.TestCase):
     def test_right_games_pass_in_every_extension(self):
         for report in check("", level="12 2\n9 0\n", code=0):
             self.assertEqual((report["status"], report["complete"]), ("ok", True))
             self.assertEqual(len(report["passed"]), 14)
-            self.assertEqual(report["warnings"], [])
+            self.assertEqual(warnings_of(report), [])
         self.assertEqual(check("", game="tosses", level="2\n", code=0)[0]["passed"][1], "chance")
 
     def test_it_says_what_it_left_out(self):
@@ -300,7 +306,7 @@ class BundledGames(unittest.TestCase):
 
     def assert_accounted_for(self, report, extensions):
         gaps = "\n".join(report["not_covered"])
-        self.assertEqual((report["status"], report["warnings"]), ("ok", []))
+        self.assertEqual((report["status"], warnings_of(report)), ("ok", []))
         self.assertIn("rules", report["passed"])
         self.assertTrue(report["complete"] or "states beyond" in gaps)
         for extension in extensions:

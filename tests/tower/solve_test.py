@@ -5,7 +5,17 @@ import string
 import unittest
 
 import shapes
-from harness import SAMPLES, SANITIZER, SOURCE, engine, records, reference, run, without_sanitizer
+from harness import (
+    SAMPLES,
+    SANITIZER,
+    SOURCE,
+    engine,
+    records,
+    reference,
+    run,
+    scratch_folder,
+    without_sanitizer,
+)
 from levels import tower_mix, tower_small
 
 GAME = "--game=tower"
@@ -65,6 +75,13 @@ class Agreement(unittest.TestCase):
     def test_other_shapes_match_the_reference(self):
         self.assert_agree(shapes.mixed(300 // SHARE, 7, 10, seed=3), FAST + PLAIN)
         self.assert_agree(shapes.mixed(30 // SHARE, 11, 15, seed=4), FAST)
+
+    @without_sanitizer
+    def test_giving_up_on_the_tolls_changes_no_answer(self):
+        plugin = scratch_folder() / "tower.so"
+        flags = ["-shared", "-fPIC", f"-I{SOURCE}/include", "-DTOLL_EFFORT=3", "-o", plugin]
+        run("gcc", *flags, *SOURCE.glob("plugins/tower/*.c"))
+        self.assert_agree(shapes.mixed(80, 10, 12, 5), [[f"--game={plugin}"]])
 
     def test_widest_map_matches_the_reference(self):
         self.assert_agree(shapes.mixed(5, 64, 5, seed=5), FAST)
