@@ -150,6 +150,29 @@ static void charge_window(pz_source *source)
     }
 }
 
+static uint64_t count_newlines(const char *from, const char *to)
+{
+    enum { BLOCK = 64 }; /* a fixed length, so that the compiler makes vector code */
+    uint64_t count = 0;
+    for (; to - from >= BLOCK; from += BLOCK) {
+        unsigned char in_block = 0;
+        for (int i = 0; i < BLOCK; i++)
+            in_block = (unsigned char)(in_block + (from[i] == '\n'));
+        count += in_block;
+    }
+    for (; from < to; from++)
+        count += *from == '\n';
+    return count;
+}
+
+/* A game may work hard on each line, so their number has a limit too. They are counted once for
+ * each further MiB. */
+static bool has_too_many_lines(const pz_source *source, const char *old_end)
+{
+    return (old_end - source->start) >> 20 != (source->end - source->start) >> 20 &&
+           count_newlines(source->cursor, source->end) > PZ_SOURCE_LINES;
+}
+
 bool pz_source_extend(pz_source *source)
 {
     const char *old_end = source->end;
@@ -170,6 +193,10 @@ bool pz_source_extend(pz_source *source)
         *source->end = '\0';
     }
     charge_window(source);
+    if (has_too_many_lines(source, old_end))
+        pz_source_error(source, source->cursor, &source->failure,
+                        "this runs on for more than %d lines, the limit for one level",
+                        PZ_SOURCE_LINES);
     return true;
 }
 
@@ -190,21 +217,6 @@ const char *pz_source_line_end(pz_source *source, const char *place)
         if (!pz_source_extend(source))
             return place;
     }
-}
-
-static uint64_t count_newlines(const char *from, const char *to)
-{
-    enum { BLOCK = 64 }; /* a fixed length, so that the compiler makes vector code */
-    uint64_t count = 0;
-    for (; to - from >= BLOCK; from += BLOCK) {
-        unsigned char in_block = 0;
-        for (int i = 0; i < BLOCK; i++)
-            in_block = (unsigned char)(in_block + (from[i] == '\n'));
-        count += in_block;
-    }
-    for (; from < to; from++)
-        count += *from == '\n';
-    return count;
 }
 
 uint64_t pz_source_line_of(pz_source *source, const char *place)

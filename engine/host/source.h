@@ -8,6 +8,7 @@
 
 /* The most text that one level may span. */
 #define PZ_SOURCE_WINDOW ((size_t)16 << 20)
+#define PZ_SOURCE_LINES 2000000
 
 #define PZ_STANDARD_INPUT "<stdin>"
 

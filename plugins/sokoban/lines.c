@@ -21,6 +21,11 @@ static bool is_one_of(char symbol, const char *symbols)
     return symbol && strchr(symbols, symbol);
 }
 
+static bool is_space(char symbol)
+{
+    return symbol == ' ' || symbol == '\t';
+}
+
 static bool is_letter(char symbol)
 {
     return (symbol | ' ') >= 'a' && (symbol | ' ') <= 'z';
@@ -63,21 +68,20 @@ pz_span trimmed(pz_span text, const char *unwanted_start)
 {
     while (text.length && is_one_of(text.text[0], unwanted_start))
         text = (pz_span){ text.text + 1, text.length - 1 };
-    while (text.length && is_one_of(text.text[text.length - 1], SPACE))
+    while (text.length && is_space(text.text[text.length - 1]))
         text.length--;
     return text;
 }
 
 static line_kind classify_as_row(pz_span row)
 {
-    pz_span body = trimmed(row, FLOOR RUN_MARKS);
-    size_t walls = count_of(body, "#");
+    size_t walls = count_of(row, "#");
     if (walls < 2 && count_of(row, "|") && count_of(row, "@+") && holds_only(row, ROW_MARKS))
         return LINE_ROW; /* a whole board, even if boxes are all its wall */
     if (walls == 0)
         return row.length && holds_only(row, "*" FLOOR) ? LINE_WALLLESS : LINE_TEXT;
 
-    pz_span after_walls = trimmed(row, "#" SPACE);
+    pz_span body = trimmed(row, FLOOR RUN_MARKS), after_walls = trimmed(row, "#" SPACE);
     if (after_walls.length && holds_only(after_walls, DIGITS))
         return LINE_TEXT; /* a heading such as "## 12" */
     if (holds_only(row, ROW_MARKS) && (walls > 1 || body.text[0] == '#'))

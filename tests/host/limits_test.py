@@ -68,9 +68,9 @@ class Memory(unittest.TestCase):
         self.assertLess(many, few + 2)
 
     def test_endless_input_is_refused_in_little_memory(self):
-        for filler in ["9", " ", "\n"]:
+        for filler, limit in [("9", "16 MiB"), (" ", "16 MiB"), ("\n", "2000000 lines")]:
             peak, result = peak_megabytes("--game=cave", scratch_file(filler * (20 << 20)), code=2)
-            self.assertIn("more than 16 MiB", result.err)
+            self.assertIn(f"more than {limit}", result.err)
             self.assertLess(peak, 64)
 
 
