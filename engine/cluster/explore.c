@@ -50,10 +50,17 @@ static bool receive_states(void *context, unsigned char *states, size_t count)
 
 PZ_SPECIALISED void post_states(pz_exchange *exchange, const pz_successors *children, size_t size)
 {
-    const unsigned char *state = children->states, *end = state + children->count * size;
-    for (; state < end; state += size)
-        memcpy(pz_exchange_post(exchange, pz_exchange_owner(exchange, state, size), size), state,
-               size);
+    /* Owners first: a processor holds back each post until it knows where the last one went. */
+    enum { GROUP = 64 };
+    for (size_t first = 0; first < children->count; first += GROUP) {
+        const unsigned char *states = children->states + first * size;
+        size_t count = children->count - first < GROUP ? children->count - first : GROUP;
+        unsigned owners[GROUP];
+        for (size_t i = 0; i < count; i++)
+            owners[i] = pz_exchange_owner(exchange, states + i * size, size);
+        for (size_t i = 0; i < count; i++)
+            memcpy(pz_exchange_post(exchange, owners[i], size), states + i * size, size);
+    }
 }
 
 static bool expand_some(explorer *self, size_t first, size_t count)

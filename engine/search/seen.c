@@ -173,7 +173,8 @@ bool pz_seen_expect(pz_seen *seen, pz_forecast forecast)
 {
     if (seen->bits)
         return true;
-    if (bits_would_pay(seen, forecast.soon))
+    uint64_t within_leap = LONGEST_LEAP * forecast.soon;
+    if (bits_would_pay(seen, forecast.in_the_end >= within_leap ? within_leap : forecast.soon))
         return switch_to_bits(seen);
     growth plan = { .seen = seen, .needed = forecast.soon / seen->shard_count };
     if (has_room(seen, plan.needed))
