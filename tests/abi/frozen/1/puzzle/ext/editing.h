@@ -40,7 +40,7 @@ typedef struct pz_editing {
 /* Prints a map as pz_read_grid reads it. */
 static inline void pz_print_grid(pz_host *host, const char *cells, int rows, int cols)
 {
-    for (int row = 0; row < rows; row++, cells += cols)
+    for (; rows > 0; rows--, cells += cols)
         pz_print(host, "%.*s\n", cols, cells);
 }
 
