@@ -6,7 +6,16 @@ import select
 import subprocess
 import unittest
 
-from harness import ENGINE, ENVIRONMENT, SOURCE, engine, records, scratch_file, scratch_folder
+from harness import (
+    ENGINE,
+    ENVIRONMENT,
+    SOURCE,
+    engine,
+    not_about_threads,
+    records,
+    scratch_file,
+    scratch_folder,
+)
 from maze import EASY, EASY_ANSWER, GAME, levels, solve, solve_json
 
 GAMES = ["cave", "coins", "sokoban", "tiles", "tower"]
@@ -41,6 +50,7 @@ FORMS = {
 
 
 class OrdinaryFiles(unittest.TestCase):
+    @not_about_threads
     def test_every_form_gives_the_answer_of_the_clean_file(self):
         inputs = {f"--game={game}": sample(game) for game in GAMES}
         inputs[GAME] = levels("S#G\n...\n", EASY)

@@ -301,8 +301,7 @@ END_TEST
 Suite *make_suite(void)
 {
     TCase *parts = tcase_create("parts");
-    const char *sanitizer = getenv("PZ_SANITIZER");
-    bool slow = sanitizer && strstr(sanitizer, "thread");
+    bool slow = fixture_has_sanitizer("thread");
     tcase_add_loop_test(parts, a_very_long_path_needs_no_call_stack, 0, slow ? 0 : STORING);
     tcase_add_loop_test(parts, any_shortage_of_memory_is_a_limit, 0, slow ? 1 : STORING);
     tcase_add_loop_test(parts, a_search_may_start_anywhere, 0, STORING);

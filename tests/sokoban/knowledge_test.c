@@ -419,8 +419,7 @@ START_TEST(bounds_and_pruning_never_lose_the_optimum)
 {
     static world all;
     const pz_game *game = fixture_game("sokoban");
-    const char *sanitizer = getenv("PZ_SANITIZER");
-    int levels = sanitizer && *sanitizer ? SANITIZED_LEVELS : LEVELS, solvable = 0;
+    int levels = fixture_has_sanitizer(NULL) ? SANITIZED_LEVELS : LEVELS, solvable = 0;
     for (int seed = _i * levels; seed < (_i + 1) * levels; seed++) {
         writers[seed % (sizeof writers / sizeof *writers)](all.text, (uint64_t)seed);
         solvable += check_level(&all, game, variants[_i]);

@@ -4,7 +4,7 @@ import random
 import unittest
 from collections import deque
 
-from harness import DATA, SANITIZER, SOURCE, engine, needs_data, records
+from harness import DATA, SANITIZER, SOURCE, engine, needs_data, not_about_threads, records
 
 GAME = "--game=sokoban"
 ROUND_THE_BACK = "######\n#    #\n#+$  #\n######\n"
@@ -112,6 +112,7 @@ class Answers(unittest.TestCase):
         self.assertEqual(halved["cost"], whole["cost"])
         self.assertLess(halved["stored"], whole["stored"] * 0.6)
 
+    @not_about_threads
     def test_large_levels_are_solved(self):
         for side, boxes in [(248, 1), (40, 100)]:
             self.assertEqual(solve(open_room(side, boxes))[0]["cost"], boxes)

@@ -76,6 +76,12 @@ void fixture_close(fixture *test)
     ck_assert_uint_eq(test->memory.used, 0);
 }
 
+bool fixture_has_sanitizer(const char *name)
+{
+    const char *list = getenv("PZ_SANITIZER");
+    return list && *list && (!name || strstr(list, name));
+}
+
 const char *fixture_scratch_folder(void)
 {
     static char path[64];

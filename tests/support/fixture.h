@@ -35,6 +35,9 @@ pz_result fixture_solve(fixture *test);
 /* Fails the test if memory that was charged to the budget is still held. */
 void fixture_close(fixture *test);
 
+/* Whether the build has that sanitizer or, given NULL, any. Slow tests then do less. */
+bool fixture_has_sanitizer(const char *name);
+
 /* A new, empty folder. The name lasts until the next call. */
 const char *fixture_scratch_folder(void);
 void fixture_remove_folder(const char *path);

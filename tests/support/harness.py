@@ -28,6 +28,7 @@ ENVIRONMENT = {**os.environ, "HOME": str(SCRATCH), "XDG_CONFIG_HOME": str(SCRATC
 
 needs_data = unittest.skipUnless(DATA.is_dir(), "the public collections are not in ../shared/data")
 without_sanitizer = unittest.skipIf(SANITIZER, "runs in the plain build only")
+not_about_threads = unittest.skipIf(SANITIZER == "thread", "slow here, and not about threads")
 
 # levels.py, for its generators.
 sys.path.append(str(TOOLS))

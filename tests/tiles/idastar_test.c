@@ -359,8 +359,7 @@ static void add_tests_of_one_thread(TCase *tests)
 
 Suite *make_suite(void)
 {
-    const char *sanitizer = getenv("PZ_SANITIZER");
-    bool races_only = sanitizer && strcmp(sanitizer, "thread") == 0;
+    bool races_only = fixture_has_sanitizer("thread");
     TCase *tests = tcase_create("idastar");
     tcase_set_timeout(tests, 60);
     tcase_add_loop_test(tests, a_shared_pass_finds_the_first_best_path, 0, races_only ? 2 : 3);

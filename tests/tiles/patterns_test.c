@@ -469,8 +469,7 @@ static void add_tests_of_one_thread(TCase *tests)
 
 Suite *make_suite(void)
 {
-    const char *sanitizer = getenv("PZ_SANITIZER");
-    bool races_only = sanitizer && strcmp(sanitizer, "thread") == 0;
+    bool races_only = fixture_has_sanitizer("thread");
     TCase *tests = tcase_create("patterns");
     tcase_set_timeout(tests, 60);
     tcase_add_test(tests, a_waiting_case_keeps_its_time_limit);

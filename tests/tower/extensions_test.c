@@ -114,8 +114,7 @@ static void find_costs(survey *all)
 /* Calls `check` on seeded levels. */
 static void for_each_level(const char *settings, void (*check)(survey *all, pz_random *random))
 {
-    const char *sanitizer = getenv("PZ_SANITIZER");
-    int levels = sanitizer && *sanitizer ? LEVELS / 5 : LEVELS;
+    int levels = fixture_has_sanitizer(NULL) ? LEVELS / 5 : LEVELS;
     survey *all = malloc(sizeof *all);
     for (int seed = 0; seed < levels; seed++) {
         pz_random random = pz_random_stream((uint64_t)seed, 0);

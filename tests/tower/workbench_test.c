@@ -196,7 +196,8 @@ Suite *make_suite(void)
     tcase_add_test(tests, a_removed_part_leaves_floor);
     tcase_add_test(tests, made_up_levels_keep_to_their_recipe);
     tcase_add_test(tests, a_recipe_with_no_room_is_refused);
-    tcase_add_loop_test(tests, small_changes_climb_to_a_long_level, 0, 10);
+    int climbs = fixture_has_sanitizer(NULL) ? 2 : 10;
+    tcase_add_loop_test(tests, small_changes_climb_to_a_long_level, 0, climbs);
     tcase_add_test(tests, a_picture_shows_what_is_left_and_what_is_held);
     Suite *suite = suite_create("tower");
     suite_add_tcase(suite, tests);

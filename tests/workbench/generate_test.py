@@ -3,7 +3,7 @@
 import unittest
 
 from brute_force import CORE_ONLY, STAMPS, Cave, Tower, Truth
-from harness import engine, records, scratch_folder
+from harness import engine, not_about_threads, records, scratch_folder
 
 TOWERS = ["--game=tower", "--size=6x7", "--parts=4"]
 
@@ -24,6 +24,7 @@ class Demands(unittest.TestCase):
             found = records(f"--game={game}", "--strict", stdin=text)
             self.assertEqual([12 <= record["cost"] <= 14 for record in found], [True] * 3, game)
 
+    @not_about_threads
     def test_every_game_makes_unsolvable_levels(self):
         for game in ["cave", "tower", "tiles", "sokoban"]:
             text = generate(f"--game={game}", "--size=6", "--count=2", "--unsolvable").out
