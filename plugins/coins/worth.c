@@ -8,6 +8,9 @@ enum { WIDE_CELLS = CONTEST_MAX_SIDE * CONTEST_MAX_SIDE };
 /* Ratios are multiplied, so no single one may promise too much. */
 #define LEAST_RATIO 0.2F
 
+/* A trial stops long before its values have settled, so what it finds is scaled up. */
+#define BASE_EMPHASIS 1.5F
+
 /* Trials in one region, which all start from the same values and run equally long. */
 typedef struct bench {
     worth *changes;
@@ -15,7 +18,7 @@ typedef struct bench {
     pz_host *host;
     region where;
     int sweeps;
-    float emphasis; /* on what a trial finds */
+    float emphasis; /* on what a trial finds, beyond BASE_EMPHASIS */
     bool open;
 } bench;
 
@@ -89,7 +92,7 @@ static void run_trial(bench *lab, int trial, int cell, int other)
         int each = lab->where.cells[i];
         float ratio = lab->frozen->values[terrain_stance(board, each)] /
                       lab->changes->baseline[stance_at(i, board->cells[each].pattern)];
-        ratio = 1 + (ratio - 1) * lab->emphasis;
+        ratio = 1 + (ratio - 1) * BASE_EMPHASIS * lab->emphasis;
         ratios[each] = ratio > LEAST_RATIO ? ratio : LEAST_RATIO;
     }
     flip_both(board, cell, other);

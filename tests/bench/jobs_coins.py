@@ -43,10 +43,10 @@ TRIALS = [
     Trial(5, 0.3, 23, 1000),
     Trial(10, 0.3, 50, 600),
     Trial(20, 0.3, 90, 400),
-    Trial(40, 0.1, 200, 250),
-    Trial(40, 0.3, 145, 250),
+    Trial(40, 0.1, 200, 320),
+    Trial(40, 0.3, 145, 280),
     Trial(40, 0.9, 280, 200),
-    Trial(40, 0.0, 4000, 100, centre=True),
+    Trial(40, 0.0, 4000, 130, centre=True),
 ]
 
 # Side, finish, whether the board is full, and the expected queries from 1,1.
