@@ -1,6 +1,8 @@
 /* The promises of ext/drawing.h. */
 #include "check/parts.h"
 
+#include "support/utf8.h"
+
 #include <puzzle/ext/drawing.h>
 #include <puzzle/read.h>
 
@@ -18,29 +20,24 @@ static void call_describe(pz_host *host, void *context)
     self->drawing->describe(self->level, self->state, host);
 }
 
-static bool is_printable(int character)
-{
-    return character >= ' ' && character <= '~';
-}
-
 /* The member that holds what it may not, or NULL. */
 static const char *find_bad_member(const pz_cell *cell)
 {
-    return cell->ground > PZ_GROUND_OUTSIDE                 ? "ground"
-           : cell->ground_tint > PZ_TINT_CYAN               ? "ground_tint"
-           : cell->piece > PZ_PIECE_BONUS                   ? "piece"
-           : cell->tint > PZ_TINT_CYAN                      ? "tint"
-           : cell->facing > PZ_DIRECTIONS                   ? "facing"
-           : cell->glyph && !is_printable(cell->glyph)      ? "glyph"
-           : !memchr(cell->label, '\0', sizeof cell->label) ? "label"
-                                                            : NULL;
+    return cell->ground > PZ_GROUND_OUTSIDE                     ? "ground"
+           : cell->ground_tint > PZ_TINT_CYAN                   ? "ground_tint"
+           : cell->piece > PZ_PIECE_BONUS                       ? "piece"
+           : cell->tint > PZ_TINT_CYAN                          ? "tint"
+           : cell->facing > PZ_DIRECTIONS                       ? "facing"
+           : cell->glyph && !pz_is_printable_ascii(cell->glyph) ? "glyph"
+           : !memchr(cell->label, '\0', sizeof cell->label)     ? "label"
+                                                                : NULL;
 }
 
 static void check_bindings(pz_subgraph *graph, const pz_binding *binding)
 {
     const char *letters = graph->check->game->move_letters;
     for (; binding && binding->key; binding++) {
-        bool is_key = is_printable(binding->key) ||
+        bool is_key = pz_is_printable_ascii(binding->key) ||
                       (binding->key >= PZ_ARROW_UP && binding->key <= PZ_ARROW_RIGHT);
         bool is_move = binding->move && *binding->move &&
                        (!letters || (!binding->move[1] && strchr(letters, *binding->move)));

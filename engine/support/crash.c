@@ -1,6 +1,7 @@
 #include "support/crash.h"
 
 #include "support/file.h"
+#include "support/utf8.h"
 
 #include <poll.h>
 #include <signal.h>
@@ -37,7 +38,7 @@ static _Thread_local pz_crash_scene scene;
 static void say(const char *words)
 {
     for (; *words; words++)
-        pz_write_all(STDERR_FILENO, *words >= ' ' && *words <= '~' ? words : "?", 1);
+        pz_write_all(STDERR_FILENO, pz_is_printable_ascii(*words) ? words : "?", 1);
 }
 
 static void say_number(uint64_t number)

@@ -53,7 +53,7 @@ size_t pz_printable_prefix(const char *bytes, size_t length)
 {
     size_t at = 0;
     while (at < length) {
-        if ((bytes[at] >= ' ' && bytes[at] <= '~') || bytes[at] == '\n' || bytes[at] == '\t') {
+        if (pz_is_printable_ascii(bytes[at]) || bytes[at] == '\n' || bytes[at] == '\t') {
             at++;
             continue;
         }

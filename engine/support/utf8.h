@@ -28,6 +28,12 @@ static inline bool pz_utf8_continues(char byte)
     return (byte & 0xC0) == 0x80;
 }
 
+/* A space counts. */
+static inline bool pz_is_printable_ascii(int character)
+{
+    return character >= ' ' && character <= '~';
+}
+
 /* Whether a terminal would act on it: the C0 and C1 codes, and overrides of writing direction. */
 bool pz_is_control(uint32_t character);
 

@@ -1,6 +1,7 @@
 #include "view/scene.h"
 
 #include "host/plugin.h"
+#include "support/utf8.h"
 
 #include <puzzle/read.h>
 #include <stdio.h>
@@ -39,11 +40,6 @@ void pz_scene_free(pz_scene *scene)
     scene->cells = NULL;
 }
 
-static bool is_visible_ascii(char character)
-{
-    return character >= ' ' && character <= '~';
-}
-
 static void bring_into_range(pz_cell *cell)
 {
     cell->ground = cell->ground <= PZ_GROUND_OUTSIDE ? cell->ground : PZ_GROUND_FLOOR;
@@ -51,7 +47,7 @@ static void bring_into_range(pz_cell *cell)
     cell->piece = cell->piece <= PZ_PIECE_BONUS ? cell->piece : PZ_PIECE_TILE;
     cell->tint = cell->tint <= PZ_TINT_CYAN ? cell->tint : PZ_TINT_NONE;
     cell->facing = cell->facing <= PZ_DIRECTIONS ? cell->facing : 0;
-    cell->glyph = is_visible_ascii(cell->glyph) ? cell->glyph : '\0';
+    cell->glyph = pz_is_printable_ascii(cell->glyph) ? cell->glyph : '\0';
     cell->label[sizeof cell->label - 1] = '\0';
 }
 
@@ -124,5 +120,5 @@ void pz_cell_text(const pz_cell *cell, int width, char text[PZ_CELL_TEXT_SIZE])
     snprintf(text, PZ_CELL_TEXT_SIZE, "%*.*s", width, width,
              shows_label(cell) ? cell->label : glyph);
     for (; *text; text++)
-        *text = is_visible_ascii(*text) ? *text : '?';
+        *text = pz_is_printable_ascii(*text) ? *text : '?';
 }
