@@ -79,8 +79,8 @@ const pz_command pz_analyze_command = {
     .name = "analyze",
     .operands = "[FILE...]",
     .summary = "count solutions, states and dead ends; try each part",
-    .details = "Unless limits are given, a level gets 60 seconds, and its states 512 MB. A\n"
-               "figure that is only a bound says \"at least\", and the exit code is then 3.\n",
+    .details = "Unless limits are given, a level gets 60 seconds, and its states 512 MB. A "
+               "figure that is only a bound says \"at least\", and the exit code is then 3.",
     .flags = flags,
     .flags_size = sizeof(analyze_flags),
     .run = run,

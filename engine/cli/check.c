@@ -266,10 +266,10 @@ const pz_command pz_check_command = {
     .name = "check",
     .operands = "[LEVEL...]",
     .summary = "test a plugin against the promises of the interface",
-    .details = "A level of up to 200,000 states (--node-limit) is searched to the end; a larger\n"
-               "one is sampled by seeded walks. Each finding names the callback, the promise\n"
-               "and the shortest list of moves that shows it. With no LEVEL, the check uses the\n"
-               "game's installed sample and levels that it invents. - is standard input.\n",
+    .details = "A level of up to 200,000 states (--node-limit) is searched to the end; a larger "
+               "one is sampled by seeded walks. Each finding names the callback, the promise "
+               "and the shortest list of moves that shows it. With no LEVEL, the check uses the "
+               "game's installed sample and levels that it invents. - is standard input.",
     .flags = flag_table,
     .flags_size = sizeof(flags),
     .run = run,

@@ -334,8 +334,8 @@ const pz_command pz_compare_command = {
     .name = "compare",
     .operands = "[FILE...]",
     .summary = "run several strategies or configs side by side",
-    .details = "With neither list, it runs every strategy that the game supports. A run with no\n"
-               "limit on time or nodes gets 10 s. The exit code is 1 if two answers contradict\n"
+    .details = "With neither list, it runs every strategy that the game supports. A run with no "
+               "limit on time or nodes gets 10 s. The exit code is 1 if two answers contradict "
                "each other. With dice, each strategy plays the same seeded games.",
     .flags = flags,
     .flags_size = sizeof(compare_flags),

@@ -238,9 +238,9 @@ const pz_command pz_generate_command = {
     .name = "generate",
     .operands = "",
     .summary = "make levels that are proved to meet your demands",
-    .details = "The same --seed gives the same levels. The time limit is for the whole file,\n"
-               "and is 60 seconds unless it is given. When it is reached, the nearest levels are\n"
-               "written, with a message for each, and the exit code is 3.\n",
+    .details = "The same --seed gives the same levels. The time limit is for the whole file, "
+               "and is 60 seconds unless it is given. When it is reached, the nearest levels are "
+               "written, with a message for each, and the exit code is 3.",
     .flags = flags,
     .flags_size = sizeof(generate_flags),
     .run = run,

@@ -16,8 +16,8 @@ static int current_column(const pz_text *out)
 static void write_wrapped(const char *text, int margin, pz_text *out)
 {
     int column = current_column(out);
-    for (const char *word = text; *word; word += strspn(word, " \n")) {
-        int length = (int)strcspn(word, " \n");
+    for (const char *word = text; *word; word += strspn(word, " ")) {
+        int length = (int)strcspn(word, " ");
         if (column > 0 && (word == text ? column + GAP > margin : column + 1 + length > WIDTH)) {
             pz_text_add_char(out, '\n');
             column = 0;

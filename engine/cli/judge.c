@@ -207,10 +207,10 @@ const pz_command pz_judge_command = {
     .name = "judge",
     .operands = "[FILE...] -- PLAYER...",
     .summary = "referee a program that plays a game with dice",
-    .details = "Runs PLAYER once for each game, and speaks the game's protocol with it. The\n"
-               "games are played on each level of the files or, with no FILE, each on a new\n"
-               "random level. A game may take --time-limit, or else chance.game_time. The first\n"
-               "fault on a level ends its games, with a verdict that names the game and query.\n",
+    .details = "Runs PLAYER once for each game, and speaks the game's protocol with it. The "
+               "games are played on each level of the files or, with no FILE, each on a new "
+               "random level. A game may take --time-limit, or else chance.game_time. The first "
+               "fault on a level ends its games, with a verdict that names the game and query.",
     .flags = flags,
     .flags_size = sizeof(judge_flags),
     .takes_program = true,

@@ -57,9 +57,9 @@ const pz_command pz_new_command = {
     .name = "new",
     .operands = "NAME",
     .summary = "start a game of your own, in a new folder",
-    .details = "The folder NAME gets a small working game, levels, their answers and a\n"
-               "Makefile. There, `make check` tests the game, and `make install` puts it where\n"
-               "--game=NAME finds it, without root. Nothing is ever overwritten.\n",
+    .details = "The folder NAME gets a small working game, levels, their answers and a "
+               "Makefile. There, `make check` tests the game, and `make install` puts it where "
+               "--game=NAME finds it, without root. Nothing is ever overwritten.",
     .game_is_optional = true,
     .run = run,
 };

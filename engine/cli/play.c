@@ -120,8 +120,8 @@ const pz_command pz_play_command = {
     .name = "play",
     .operands = "FILE...",
     .summary = "play the levels yourself, in the terminal",
-    .details = "The arrow keys move. u undoes, r restarts, h gives a hint, s shows the way,\n"
-               "n and p change the level, and q quits. The engine thinks along, and says so\n"
-               "once the level can no longer be won.\n",
+    .details = "The arrow keys move. u undoes, r restarts, h gives a hint, s shows the way, "
+               "n and p change the level, and q quits. The engine thinks along, and says so "
+               "once the level can no longer be won.",
     .run = run,
 };

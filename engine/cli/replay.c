@@ -201,8 +201,8 @@ const pz_command pz_replay_command = {
     .name = "replay",
     .operands = "[FILE...]",
     .summary = "draw a solution as a web page, a picture or text",
-    .details = "A page animates every case, and needs no other file. A picture shows one case,\n"
-               "the first unless --case says otherwise, with the way that the hero takes.\n",
+    .details = "A page animates every case, and needs no other file. A picture shows one case, "
+               "the first unless --case says otherwise, with the way that the hero takes.",
     .flags = flag_table,
     .flags_size = sizeof(flags),
     .run = run,

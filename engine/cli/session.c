@@ -1,5 +1,6 @@
 #include "cli/session.h"
 
+#include "chance/dice.h"
 #include "cli/arguments.h"
 #include "cli/help.h"
 #include "config/ini_file.h"
@@ -10,7 +11,6 @@
 #include "support/crash.h"
 
 #include <glob.h>
-#include <puzzle/ext/chance.h>
 #include <stdio.h>
 #include <unistd.h>
 
@@ -120,8 +120,8 @@ static bool is_for_dice(const char *strategy)
 
 static bool check_kind_of_strategy(const pz_game *game, const char *strategy, pz_error *error)
 {
-    bool has_dice = game && pz_extension_find(game->extensions, PZ_EXT_CHANCE);
-    if (!game || strcmp(strategy, "auto") == 0 || has_dice == is_for_dice(strategy))
+    bool has_dice = game && pz_chance_of(game);
+    if (!game || strcmp(strategy, PZ_AUTO) == 0 || has_dice == is_for_dice(strategy))
         return true;
     if (!has_dice)
         return pz_error_set(error, PZ_EXIT_USAGE,

@@ -1,6 +1,7 @@
 /* engine solve: the best solution of each level. */
 #include "cli/solve.h"
 
+#include "chance/dice.h"
 #include "cli/batch.h"
 #include "output/answer.h"
 #include "output/console.h"
@@ -8,7 +9,6 @@
 #include "search/strategy.h"
 
 #include <inttypes.h>
-#include <puzzle/ext/chance.h>
 #include <puzzle/ext/notation.h>
 
 static void note_statistics(pz_job *job, const pz_result *result, double seconds)
@@ -123,12 +123,12 @@ static void warn_if_unsaved(const pz_search_settings *settings)
 
 static pz_exit run(pz_session *session)
 {
-    const pz_extension *extensions = session->setup.game->extensions;
-    if (pz_extension_find(extensions, PZ_EXT_CHANCE))
+    const pz_game *game = session->setup.game;
+    if (pz_chance_of(game))
         return pz_solve_chance(session);
 
     warn_if_unsaved(&session->settings.search);
-    const pz_notation *offered = pz_extension_functions(extensions, PZ_EXT_NOTATION);
+    const pz_notation *offered = pz_extension_functions(game->extensions, PZ_EXT_NOTATION);
     pz_notation notation = offered ? *offered : (pz_notation){ 0 };
     return pz_batch_run(session, &(pz_batch){ .run = solve_case,
                                               .fail = fail_case,
@@ -141,9 +141,9 @@ const pz_command pz_solve_command = {
     .name = "solve",
     .operands = "[FILE...]",
     .summary = "print the best solution of each level (the default)",
-    .details = "Standard output gets the game's own answers and nothing else. With no FILE, or\n"
-               "when FILE is -, levels come from standard input. A game with dice plays itself\n"
-               "on the levels of a FILE; with none, it speaks its protocol with a judge.\n",
+    .details = "Standard output gets the game's own answers and nothing else. With no FILE, or "
+               "when FILE is -, levels come from standard input. A game with dice plays itself "
+               "on the levels of a FILE; with none, it speaks its protocol with a judge.",
     .uses_cluster = true,
     .run = run,
 };

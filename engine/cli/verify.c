@@ -229,10 +229,10 @@ const pz_command pz_verify_command = {
     .name = "verify",
     .operands = "[FILE... | LEVELS ANSWERS]",
     .summary = "check a list of moves, or a file of answers",
-    .details = "Names the first illegal step and why, and says whether a solution is optimal\n"
-               "without giving the best one away. Valid moves exit with 0, optimal or not; a\n"
-               "file of answers does so only if each is right. Unless a limit is given, the\n"
-               "search for a cheaper solution gets 5 seconds for moves, and 60 for an answer.\n",
+    .details = "Names the first illegal step and why, and says whether a solution is optimal "
+               "without giving the best one away. Valid moves exit with 0, optimal or not; a "
+               "file of answers does so only if each is right. Unless a limit is given, the "
+               "search for a cheaper solution gets 5 seconds for moves, and 60 for an answer.",
     .flags = flags,
     .flags_size = sizeof(verify_flags),
     .run = run,
