@@ -19,7 +19,7 @@ static const char *next_path(pz_case_iterator *iterator)
 
 static bool open_file(pz_case_iterator *iterator, const char *path, pz_error *error)
 {
-    bool opened = pz_reader_open(&iterator->reader, &iterator->session->engine->setup, path, error);
+    bool opened = pz_reader_open(&iterator->reader, iterator->session->engine->setup, path, error);
     iterator->reader.make_room = iterator->make_room;
     iterator->reader.context = iterator->context;
     if (!opened)
@@ -68,7 +68,7 @@ static pz_reading next_in_file(pz_case_iterator *iterator, pz_case **puzzle, pz_
             return wrap_bad_level(iterator, puzzle);
         if (reading == PZ_READ_LEVEL && chosen)
             return reading;
-        if (reading != PZ_READ_LEVEL && reader->ended)
+        if (reading == PZ_READ_BAD_FILE || (reading == PZ_READ_BAD_LEVEL && reader->ended))
             return PZ_READ_BAD_FILE;
         pz_case_free(*puzzle);
         *puzzle = NULL;

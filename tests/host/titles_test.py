@@ -56,6 +56,11 @@ class DamagedData(unittest.TestCase):
             with self.subTest(row=row):
                 self.assert_refused_on_line(GAME, f"{row}\nS.....G\n", 1)
 
+    def test_a_top_row_that_became_a_capitalised_word(self):
+        for text in "Sixteen\nS.....G\n", "Gsab\nS.G\n":
+            with self.subTest(text=text):
+                self.assert_refused_on_line(GAME, text, 1)
+
     def test_a_top_row_with_a_remark(self):
         for row in "....... the top row", "Level one: ...#...", "####### the upper wall here":
             with self.subTest(row=row):
@@ -94,3 +99,14 @@ class DamagedData(unittest.TestCase):
 
     def test_words_right_below_a_level_are_no_title(self):
         self.assert_refused_on_line("--game=tower", f"{TOWER}Bonus Key Red\n{TOWER}", 5)
+
+    def test_stray_words_take_no_case_number(self):
+        board, cave = "2\n..\n..\n2 2\n1 1", "1 2\nAB\n0"
+        for game, level, line in ("coins", board, 5), ("cave", cave, 3), ("tower", TOWER[:-1], 4):
+            for gap in " ", "\n":
+                with self.subTest(game=game, gap=gap):
+                    file = scratch_file(f"{level}{gap}good luck\n{level}\n")
+                    run = engine(f"--game={game}", "--format=json", file, code=2)
+                    self.assertRegex(run.err, rf":{line + (gap != ' ')}:\d+: ")
+                    self.assertEqual([each["case"] for each in run.records], [1, 2])
+                    self.assertEqual(run.records[1]["status"], "solved")

@@ -135,44 +135,83 @@ static void take_title(pz_reader *reader, pz_case *puzzle, pz_span line)
     pz_case_set_heading(puzzle, pz_line_as_title(line));
 }
 
-/* After the game has refused a level, tries again below each leading line that reads as text. If
- * one of those could as well be damaged data, the first error stands. */
-static bool read_below_title(pz_reader *reader, pz_case *puzzle, pz_error *error)
+/* Text that stands right after a level may be a stray part of that one, so it is no title. */
+static bool trails_a_level(const pz_reader *reader, pz_span line)
 {
-    pz_source *source = reader->source;
-    const char *const start = source->cursor;
-    const pz_span top = line_at(source, start);
-    /* Right below another level, the line may be a stray part of that one. */
-    if (reader->cases > 0 && !reader->has_titles && !pz_line_is_comment(top) &&
-        !follows_blank_line(source, top.text))
+    const pz_source *source = reader->source;
+    if (reader->cases == 0 || pz_line_is_comment(line))
         return false;
+    const char *line_start = pz_source_line_start(source, line.text);
+    return line_start + strspn(line_start, " \t") != line.text ||
+           (!reader->has_titles && !follows_blank_line(source, line.text));
+}
 
-    const pz_error first_error = *error;
-    pz_span line = top;
-    bool read = false, only_comments = true;
-    for (int count = 0; !read && count < MOST_TITLE_LINES && line.length > 0 &&
+/* Reads again below each leading line that the game refuses, for as long as those read as text.
+ * Returns the first line that was not passed over, which is empty at the end of the file. */
+static pz_span pass_over_text(pz_source *source, pz_case *puzzle, bool *read, pz_error *error)
+{
+    pz_span line = line_at(source, source->cursor);
+    *read = false;
+    for (int count = 0; !*read && count < MOST_TITLE_LINES && line.length > 0 &&
                         is_refused_text(puzzle, source, line, count == 0);
          count++) {
-        only_comments &= pz_line_is_comment(line);
         line = line_below(source, line);
         skip_blank_lines(source, line.text);
         puzzle->origin.text.text = source->cursor;
         pz_case_unload(puzzle);
         puzzle->title.length = 0;
         pz_text_clear(&puzzle->warnings);
-        read = line.length > 0 && pz_case_read(puzzle, source, error);
+        *read = line.length > 0 && pz_case_read(puzzle, source, error);
     }
-    if (line.length == 0 && only_comments)
-        return true; /* the file ends here */
-    if (line.length == 0 || any_resembles(source, top, line, puzzle->services->grid_symbols)) {
-        pz_case_unload(puzzle);
-        source->cursor = start;
-        *error = first_error;
-        return false;
+    return line;
+}
+
+static bool are_all_comments(pz_source *source, pz_span line)
+{
+    while (line.length > 0 && pz_line_is_comment(line))
+        line = line_below(source, line);
+    return line.length == 0;
+}
+
+/* Whether the level that starts on `first_line` has text below it, before `end`. */
+static bool spans_lines(pz_span first_line, const char *end)
+{
+    const char *rest = first_line.text + first_line.length;
+    return rest + strspn(rest, " \t\n") < end;
+}
+
+/* After the game has refused a level, sees whether that began with a title, or with stray text. If
+ * one of those lines could as well be damaged data, the first error stands. */
+static pz_reading read_below_text(pz_reader *reader, pz_case *puzzle, pz_error *error)
+{
+    pz_source *source = reader->source;
+    const char *const start = source->cursor;
+    const pz_span top = line_at(source, start);
+    const pz_error first_error = *error;
+    bool read;
+    pz_span data = pass_over_text(source, puzzle, &read, error);
+    if (data.length == 0 && are_all_comments(source, top))
+        return PZ_READ_END;
+
+    bool is_text =
+        data.length > 0 && !any_resembles(source, top, data, puzzle->services->grid_symbols);
+    if (is_text && !trails_a_level(reader, top)) {
+        if (read)
+            take_title(reader, puzzle, top);
+        return read ? PZ_READ_LEVEL : PZ_READ_BAD_LEVEL;
     }
-    if (read)
-        take_title(reader, puzzle, top);
-    return read;
+    /* Where a level is one line, any line may be a level, and keeps its number. */
+    if (is_text && read && spans_lines(data, source->cursor)) {
+        source->cursor = puzzle->origin.text.text;
+        pz_source_error(source, top.text, error, "unexpected text after case %" PRIu64,
+                        reader->cases);
+        pz_text_clear(&puzzle->warnings);
+        return PZ_READ_BAD_FILE;
+    }
+    pz_case_unload(puzzle);
+    source->cursor = start;
+    *error = first_error;
+    return PZ_READ_BAD_LEVEL;
 }
 
 static void skip_level(pz_host *host, void *context)
@@ -230,26 +269,9 @@ static pz_reading reach_end(pz_reader *reader, pz_error *error)
     return PZ_READ_BAD_FILE;
 }
 
-static bool read_case(pz_reader *reader, pz_case *puzzle, pz_error *error)
+static bool keep_origin(pz_reader *reader, pz_case *puzzle, pz_error *error)
 {
     pz_source *source = reader->source;
-    puzzle->file = source->name;
-    puzzle->origin = (pz_origin){ .text.text = source->cursor, .number = reader->cases + 1 };
-    memcpy(puzzle->origin.notes, reader->notes, sizeof reader->notes);
-
-    bool may_have_title =
-        !reader->setup->strict && !(reader->setup->game->traits & PZ_INDENT_MATTERS);
-    bool read = pz_case_read(puzzle, source, error) ||
-                (may_have_title && read_below_title(reader, puzzle, error));
-
-    const pz_services *services = puzzle->services;
-    if (services->announced_at) {
-        reader->announced = services->announced;
-        reader->announced_on_line = pz_source_line_of(source, services->announced_at);
-    }
-    if (!read || !puzzle->level)
-        return read;
-
     const char *text = puzzle->origin.text.text, *first = text + strspn(text, " \t\n");
     if (source->cursor <= first)
         return pz_error_set(error, PZ_ERROR_PLUGIN, "plugin %s made a level but read nothing",
@@ -266,12 +288,37 @@ static bool read_case(pz_reader *reader, pz_case *puzzle, pz_error *error)
     return false;
 }
 
-static bool read_case_with_room(pz_reader *reader, pz_case *puzzle, pz_error *error)
+static pz_reading read_case(pz_reader *reader, pz_case *puzzle, pz_error *error)
 {
-    if (read_case(reader, puzzle, error))
-        return true;
-    if (error->kind != PZ_ERROR_LIMIT || !reader->make_room || !reader->make_room(reader->context))
-        return false;
+    pz_source *source = reader->source;
+    puzzle->file = source->name;
+    puzzle->origin = (pz_origin){ .text.text = source->cursor, .number = reader->cases + 1 };
+    memcpy(puzzle->origin.notes, reader->notes, sizeof reader->notes);
+
+    bool may_have_title =
+        !reader->setup->strict && !(reader->setup->game->traits & PZ_INDENT_MATTERS);
+    pz_reading reading = pz_case_read(puzzle, source, error) ? PZ_READ_LEVEL
+                         : may_have_title ? read_below_text(reader, puzzle, error)
+                                          : PZ_READ_BAD_LEVEL;
+
+    const pz_services *services = puzzle->services;
+    if (services->announced_at) {
+        reader->announced = services->announced;
+        reader->announced_on_line = pz_source_line_of(source, services->announced_at);
+    }
+    if (reading != PZ_READ_LEVEL)
+        return reading;
+    if (!puzzle->level)
+        return PZ_READ_END;
+    return keep_origin(reader, puzzle, error) ? PZ_READ_LEVEL : PZ_READ_BAD_LEVEL;
+}
+
+static pz_reading read_case_with_room(pz_reader *reader, pz_case *puzzle, pz_error *error)
+{
+    pz_reading reading = read_case(reader, puzzle, error);
+    if (reading != PZ_READ_BAD_LEVEL || error->kind != PZ_ERROR_LIMIT || !reader->make_room ||
+        !reader->make_room(reader->context))
+        return reading;
     pz_case_unload(puzzle);
     pz_text_clear(&puzzle->warnings);
     return read_case(reader, puzzle, error);
@@ -280,10 +327,12 @@ static bool read_case_with_room(pz_reader *reader, pz_case *puzzle, pz_error *er
 static pz_reading take_case(pz_reader *reader, pz_case *puzzle, pz_error *error)
 {
     pz_source *source = reader->source;
-    bool read = read_case_with_room(reader, puzzle, error);
-    if (read && !puzzle->level)
+    pz_reading reading = read_case_with_room(reader, puzzle, error);
+    if (reading == PZ_READ_END)
         return reach_end(reader, error);
-    if (read && reader->announced_on_line && reader->announced == 0) {
+    if (reading == PZ_READ_BAD_FILE)
+        return reading;
+    if (reading == PZ_READ_LEVEL && reader->announced_on_line && reader->announced == 0) {
         pz_source_error(source, source->cursor, error,
                         "line %" PRIu64 " announces no cases, but there is one",
                         reader->announced_on_line);
@@ -291,10 +340,10 @@ static pz_reading take_case(pz_reader *reader, pz_case *puzzle, pz_error *error)
     }
 
     reader->cases++;
-    if (!read)
+    if (reading == PZ_READ_BAD_LEVEL)
         reader->ended = error->kind == PZ_ERROR_PLUGIN || !find_next_level(puzzle, source);
     memcpy(reader->notes, puzzle->services->host.notes, sizeof reader->notes);
-    return read ? PZ_READ_LEVEL : PZ_READ_BAD_LEVEL;
+    return reading;
 }
 
 static bool read_rules_above(pz_reader *reader, pz_error *error)
@@ -313,6 +362,7 @@ pz_reading pz_reader_next(pz_reader *reader, pz_case **puzzle, pz_error *error)
 {
     pz_source *source = reader->source;
     *puzzle = NULL;
+    pz_text_clear(&reader->refusal_notes);
     if (reader->ended)
         return PZ_READ_END;
     if (reader->setup->game->read_rules && !reader->setup->rules &&
@@ -339,7 +389,6 @@ pz_reading pz_reader_next(pz_reader *reader, pz_case **puzzle, pz_error *error)
     }
     pz_reading reading = take_case(reader, next, error);
     if (reading != PZ_READ_LEVEL) {
-        pz_text_clear(&reader->refusal_notes);
         pz_text_add_text(&reader->refusal_notes, &next->warnings);
         pz_case_free(next);
         return reading;

@@ -16,16 +16,17 @@ typedef struct pz_reader {
     bool has_titles; /* one stood above an earlier level */
     bool ended;
     pz_text folder_text;
-    pz_text refusal_notes; /* what the game said while it read the last bad level */
+    pz_text refusal_notes; /* what the game said of the level that was just refused */
 
     /* Optional. Called if memory runs out in a level; true means that it is worth reading again. */
     bool (*make_room)(void *context);
     void *context;
 } pz_reader;
 
+/* After either fault, the next call may still find a level. */
 typedef enum pz_reading {
     PZ_READ_LEVEL,
-    PZ_READ_BAD_LEVEL, /* case number `cases`; the next call may still find a level */
+    PZ_READ_BAD_LEVEL, /* case number `cases` */
     PZ_READ_BAD_FILE,  /* a fault that belongs to no case */
     PZ_READ_END
 } pz_reading;

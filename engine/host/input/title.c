@@ -115,6 +115,22 @@ static bool is_capitalised_word(pz_span line)
            count_leading(rest, "abcdefghijklmnopqrstuvwxyz:") == rest.length;
 }
 
+/* Whether a capitalised word may be a row like `data` that was mistyped: it is of cells in the
+ * wrong letter case, or it starts with a cell and is as wide. */
+static bool is_mistyped_row(pz_span word, pz_span data, const char *symbols)
+{
+    if (symbols && count_leading(data, symbols) < data.length)
+        return false;
+    pz_span cells = symbols ? (pz_span){ symbols, strlen(symbols) } : data;
+    size_t alike = 0;
+    for (size_t i = 0; i < word.length; i++)
+        alike += memchr(cells.text, toupper((unsigned char)word.text[i]), cells.length) ||
+                 memchr(cells.text, tolower((unsigned char)word.text[i]), cells.length);
+    bool starts_with_cell = memchr(cells.text, *word.text, cells.length);
+    return alike == word.length ||
+           (starts_with_cell && (word.length == data.length || 2 * alike >= word.length));
+}
+
 /* Whether `width` of these characters stand in a row, and no more. */
 static bool has_run(pz_span line, const char *set, size_t width)
 {
@@ -157,7 +173,8 @@ bool pz_line_resembles(pz_span line, pz_span data, const char *symbols)
     bool is_as_wide =
         own.all == 1 && line.length + 1 >= data.length && line.length <= data.length + 1;
     bool are_single_words = !symbols && own.all == 1 && below.all == 1 && below.words == 1;
-    if ((is_as_wide || are_single_words) && !is_capitalised_word(line) && !pz_line_is_comment(line))
+    if ((is_as_wide || are_single_words) && !pz_line_is_comment(line) &&
+        (!is_capitalised_word(line) || is_mistyped_row(line, data, symbols)))
         return true;
     /* Words are no row of a map, whichever letters its cells may be. */
     bool is_phrase =
