@@ -26,6 +26,7 @@ _engine_value() {
         fi
         ;;
     --strategy | search.strategy) _engine_offer "$(_engine_terms list strategies)" ;;
+    search.heuristic) _engine_offer "$(_engine_terms list heuristics)" ;;
     --strategies)
         local chosen=${cur%"${cur##*,}"}
         _engine_offer "$(_engine_terms list strategies | awk -v c="$chosen" '{ print c $0 }')"
@@ -82,7 +83,7 @@ _engine() {
     elif [[ $cur == -* ]]; then
         _engine_offer "$(_engine_without_forms "$flags")"
     elif [[ $command == list ]]; then
-        _engine_offer $'games\nstrategies\noptions'
+        _engine_offer $'games\nstrategies\nheuristics\noptions'
     elif [[ $command != new ]]; then
         [[ -n $command ]] || _engine_offer "$commands"
         _filedir

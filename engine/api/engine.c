@@ -1,15 +1,12 @@
 #include "api/engine.h"
 
 #include "api/config_files.h"
-#include "config/option.h"
-#include "host/locate.h"
+#include "api/games.h"
 #include "host/rules.h"
-#include "model/adapter.h"
 #include "patterns/tables.h"
 #include "search/plugins/loaded.h"
 
 #include <stdlib.h>
-#include <strings.h>
 
 pz_engine *pz_engine_new(pz_error *error)
 {
@@ -31,11 +28,10 @@ void pz_engine_free(pz_engine *engine)
     pz_tables_free(engine->tables);
     for (pz_kept_setup *earlier, *kept = engine->kept; kept; kept = earlier) {
         earlier = kept->earlier;
-        pz_rules_release(kept->setup.rules);
+        pz_rules_release(kept->rules);
         pz_config_free(kept->config);
     }
-    pz_adapter_remove(&engine->plugin);
-    pz_plugin_unload(&engine->plugin);
+    pz_game_close(&engine->plugin);
     pz_config_free(engine->config);
     pz_text_free(&engine->warnings);
     free(engine);
@@ -48,16 +44,15 @@ static bool load_named_game(pz_engine *engine, pz_error *error)
         return false;
     if (!*named.game)
         return true;
-    if (pz_locate_game(named.game, named.plugin_path, engine->plugin.path, error))
-        return pz_plugin_load(&engine->plugin, engine->plugin.path, error) &&
-               pz_adapter_install(&engine->plugin, error);
+    if (pz_game_locate(named.game, named.plugin_path, engine->plugin.path, error))
+        return pz_game_open(&engine->plugin, engine->plugin.path, error);
     const pz_assignment *naming = pz_config_find(engine->config, "engine", NULL, "game");
     return naming->line && pz_assignment_blame(naming, error);
 }
 
-static bool allot_resources(pz_engine *engine, pz_error *error)
+static bool allot_resources(pz_engine *engine, const pz_settings *settings, pz_error *error)
 {
-    int64_t limit = engine->settings.search.memory_limit, threads = engine->settings.engine.threads;
+    int64_t limit = settings->search.memory_limit, threads = settings->engine.threads;
     if (!limit && !engine->default_memory_limit)
         engine->default_memory_limit = pz_memory_default_limit();
     engine->memory.limit = limit ? (size_t)limit : engine->default_memory_limit;
@@ -71,10 +66,12 @@ static bool allot_resources(pz_engine *engine, pz_error *error)
 
 bool pz_engine_apply(pz_engine *engine, pz_error *error)
 {
-    bool applied =
-        (engine->plugin.game || load_named_game(engine, error)) &&
-        pz_settings_read(&engine->settings, engine->config, engine->plugin.game, error) &&
-        allot_resources(engine, error);
+    pz_settings settings;
+    bool applied = (engine->plugin.game || load_named_game(engine, error)) &&
+                   pz_settings_read(&settings, engine->config, engine->plugin.game, error) &&
+                   allot_resources(engine, &settings, error);
+    if (applied)
+        engine->settings = settings;
     pz_text_add_text(&engine->warnings, &engine->config->warnings);
     pz_text_clear(&engine->config->warnings);
     return applied;
@@ -90,55 +87,50 @@ static uint32_t cpu_features(void)
     return 0;
 }
 
-pz_setup pz_engine_setup_for(const pz_engine *engine, const pz_settings *settings,
-                             pz_memory *memory)
+bool pz_engine_make_setup(pz_engine *engine, const pz_settings *settings, pz_config *config,
+                          pz_setup *setup, pz_error *error)
 {
-    return (pz_setup){ .game = engine->plugin.game,
-                       .game_fingerprint = engine->plugin.fingerprint,
-                       .options = settings->game_options,
-                       .memory = memory,
-                       .cancelled = engine->cancelled,
-                       .cpu = settings->engine.vectors ? cpu_features() : 0,
-                       .strict = settings->engine.strict,
-                       .core_only = !settings->search.extensions };
+    *setup = (pz_setup){ .game = engine->plugin.game,
+                         .game_fingerprint = engine->plugin.fingerprint,
+                         .options = pz_game_options_read(config, engine->plugin.game, error),
+                         .memory = &engine->memory,
+                         .cancelled = engine->cancelled,
+                         .cpu = settings->engine.vectors ? cpu_features() : 0,
+                         .strict = settings->engine.strict,
+                         .core_only = !settings->search.extensions };
+    return setup->options;
 }
 
-static bool read_rules(pz_engine *engine, pz_kept_setup *kept, pz_error *error)
+static bool read_named_rules(pz_engine *engine, pz_kept_setup *kept, pz_error *error)
 {
+    const char *path = engine->settings.engine.rules;
     const pz_game *game = kept->base.game;
+    if (!*path)
+        return true;
     if (!game->read_rules)
         return pz_error_set(error, PZ_ERROR_INPUT,
                             "%s has its rules built in, and reads no --rules", game->name);
-    pz_rules *rules = pz_rules_from_file(&kept->base, engine->settings.engine.rules, error);
-    if (!rules)
-        return false;
-    pz_text_add_text(&engine->warnings, &rules->owner->warnings);
-    kept->setup = rules->setup;
-    return true;
+    if ((kept->rules = pz_rules_from_file(&kept->base, path, error)))
+        pz_text_add_text(&engine->warnings, &kept->rules->owner->warnings);
+    return kept->rules;
 }
 
 bool pz_engine_set_up(pz_engine *engine, pz_error *error)
 {
-    if (engine->setup_is_current)
+    if (engine->setup)
         return true;
-    pz_settings settings = engine->settings;
     pz_config *config = pz_config_copy(engine->config);
     pz_kept_setup *kept = config ? pz_config_alloc(config, sizeof *kept) : NULL;
-    if (!kept)
-        pz_error_no_memory(error);
-    bool ready = kept && pz_settings_read_game(&settings, config, engine->plugin.game, error);
-    if (ready) {
-        pz_setup base = pz_engine_setup_for(engine, &settings, &engine->memory);
-        *kept = (pz_kept_setup){ engine->kept, config, base, base };
-        ready = !*settings.engine.rules || read_rules(engine, kept, error);
-    }
-    if (!ready) {
+    if (!kept || !pz_engine_make_setup(engine, &engine->settings, config, &kept->base, error) ||
+        !read_named_rules(engine, kept, error)) {
         pz_config_free(config);
-        return false;
+        return !kept && pz_error_no_memory(error);
     }
+    kept->earlier = engine->kept;
+    kept->config = config;
     engine->kept = kept;
-    engine->setup = kept->setup;
-    return engine->setup_is_current = true;
+    engine->setup = kept->rules ? &kept->rules->setup : &kept->base;
+    return true;
 }
 
 /* Whether the assignments above `layer` change how levels are read and prepared. */
@@ -155,16 +147,18 @@ static bool concern_levels(const pz_config *config, int layer)
 static bool adopt_config(pz_engine *engine, pz_config *changed, bool complete, pz_error *error)
 {
     pz_config *old = engine->config;
-    const pz_settings old_settings = engine->settings;
+    const pz_game *old_game = engine->plugin.game;
     engine->config = changed;
-    if (!complete || !pz_settings_keep_game(changed, old, engine->plugin.game, error) ||
+    if (!complete || !pz_settings_keep_game(changed, old, old_game, error) ||
         !pz_engine_apply(engine, error)) {
         engine->config = old;
-        engine->settings = old_settings;
         pz_config_free(changed);
+        if (!old_game)
+            pz_game_close(&engine->plugin);
         return false;
     }
-    engine->setup_is_current &= !concern_levels(changed, old->layer);
+    if (concern_levels(changed, old->layer))
+        engine->setup = NULL;
     pz_config_drop_overridden(changed);
     pz_config_free(old);
     return true;
@@ -180,14 +174,10 @@ bool pz_engine_configure(pz_engine *engine, const char *file, pz_error *error)
 
 bool pz_engine_set(pz_engine *engine, const char *key, const char *value, pz_error *error)
 {
-    pz_text setting = { 0 };
-    pz_text_printf(&setting, "%s=%s", key, value);
-    pz_config *changed = setting.failed ? NULL : pz_config_copy(engine->config);
-    bool done = changed ? adopt_config(engine, changed,
-                                       pz_config_set(changed, setting.data, key, error), error)
-                        : pz_error_no_memory(error);
-    pz_text_free(&setting);
-    return done;
+    pz_config *changed = pz_config_copy(engine->config);
+    return changed ? adopt_config(engine, changed,
+                                  pz_config_assign(changed, key, value, key, error), error)
+                   : pz_error_no_memory(error);
 }
 
 bool pz_engine_load_game(pz_engine *engine, const char *name, pz_error *error)
@@ -199,17 +189,14 @@ bool pz_engine_link_game(pz_engine *engine, const pz_game *game, pz_error *error
 {
     if (engine->plugin.game)
         return pz_error_set(error, PZ_ERROR_INPUT, "this engine has its game already");
-    if (pz_plugin_link(&engine->plugin, game, error) &&
-        pz_adapter_install(&engine->plugin, error) && pz_engine_apply(engine, error))
+    if (pz_game_open_linked(&engine->plugin, game, error) && pz_engine_apply(engine, error))
         return true;
-    pz_adapter_remove(&engine->plugin);
-    pz_plugin_unload(&engine->plugin);
+    pz_game_close(&engine->plugin);
     return false;
 }
 
-const char *pz_engine_plugin_paths(const pz_engine *engine)
+const char *pz_engine_plugin_paths(const pz_engine *engine, const pz_search_settings *search)
 {
-    const pz_search_settings *search = &engine->settings.search;
     pz_text paths = { 0 };
     pz_text_add(&paths, engine->plugin.path);
     if (search->loaded_strategy)

@@ -12,9 +12,9 @@
 /* The game as some settings have set it up. Levels borrow from it, so it stays when they change. */
 typedef struct pz_kept_setup {
     struct pz_kept_setup *earlier;
-    pz_config *config; /* holds the game's options */
-    pz_setup base;     /* without the rules that engine.rules names */
-    pz_setup setup;
+    pz_config *config;      /* holds the game's options */
+    pz_setup base;          /* without the rules */
+    struct pz_rules *rules; /* that engine.rules names, or NULL */
 } pz_kept_setup;
 
 struct pz_engine {
@@ -22,9 +22,8 @@ struct pz_engine {
     pz_settings settings; /* made from `config` by pz_engine_apply */
     pz_plugin plugin;     /* its `game` is NULL until one is named */
 
-    pz_setup setup; /* for the next levels; made by pz_engine_set_up */
-    pz_kept_setup *kept;
-    bool setup_is_current;
+    const pz_setup *setup; /* for the next levels; NULL until pz_engine_set_up, and once outdated */
+    pz_kept_setup *kept;   /* the latest */
 
     pz_memory memory;
     size_t default_memory_limit; /* 0 until it is needed */
@@ -47,13 +46,14 @@ bool pz_engine_apply(pz_engine *engine, pz_error *error);
 /* Brings `setup` up to date with the settings, and reads any rules. There must be a game. */
 bool pz_engine_set_up(pz_engine *engine, pz_error *error);
 
-/* A setup for other settings than the engine's own, with no rules. It borrows from all three. */
-pz_setup pz_engine_setup_for(const pz_engine *engine, const pz_settings *settings,
-                             pz_memory *memory);
+/* Makes a setup with no rules, from settings and the config that they were read from. It borrows
+ * from that config. */
+bool pz_engine_make_setup(pz_engine *engine, const pz_settings *settings, pz_config *config,
+                          pz_setup *setup, pz_error *error);
 
-/* The files of the game and of any strategy or heuristic, as "A or B", for a message. It lasts
- * until the settings change. */
-const char *pz_engine_plugin_paths(const pz_engine *engine);
+/* The files of the game and of any strategy or heuristic in `search`, as "A or B", for a message.
+ * It lasts until the engine's settings change. */
+const char *pz_engine_plugin_paths(const pz_engine *engine, const pz_search_settings *search);
 
 /* Starts a budget with the limits of one question. */
 void pz_engine_start_budget(pz_engine *engine, pz_budget *budget);

@@ -33,19 +33,23 @@ static bool copy_walker(pz_position *position, const pz_walker *walker)
     return true;
 }
 
-pz_position *pz_question_position(pz_puzzle *puzzle, const void *state, pz_cost cost)
+pz_position *pz_question_position_of(pz_puzzle *puzzle, const pz_walker *walker)
 {
-    const pz_walker *walker = pz_question_walker(puzzle, state, cost);
-    if (!walker)
-        return NULL;
     pz_position *position = calloc(1, sizeof *position);
     if (position)
         *position = (pz_position){ puzzle, malloc(walker->legal.state_size) };
-    if (position && position->state && copy_walker(position, walker))
+    if (!position || !position->state)
+        pz_error_no_memory(&puzzle->error);
+    else if (copy_walker(position, walker))
         return position;
     pz_position_free(position);
-    pz_error_no_memory(&puzzle->error);
     return NULL;
+}
+
+pz_position *pz_question_position(pz_puzzle *puzzle, const void *state, pz_cost cost)
+{
+    const pz_walker *walker = pz_question_walker(puzzle, state, cost);
+    return walker ? pz_question_position_of(puzzle, walker) : NULL;
 }
 
 pz_position *pz_puzzle_start(pz_puzzle *puzzle, pz_error *error)

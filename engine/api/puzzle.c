@@ -34,7 +34,7 @@ static pz_levels *new_levels(pz_engine *engine, const char *name, pz_span text, 
 pz_levels *pz_levels_open(pz_engine *engine, const char *path, pz_error *error)
 {
     pz_levels *levels = new_levels(engine, path, (pz_span){ "", 0 }, error);
-    if (levels && pz_reader_open(&levels->reader, &engine->kept->setup, levels->name, error))
+    if (levels && pz_reader_open(&levels->reader, engine->setup, levels->name, error))
         return levels;
     pz_levels_close(levels);
     return NULL;
@@ -44,7 +44,7 @@ pz_levels *pz_levels_open_text(pz_engine *engine, const char *text, size_t lengt
 {
     pz_levels *levels =
         new_levels(engine, "<text>", (pz_span){ length ? text : "", length }, error);
-    if (levels && pz_reader_open_text(&levels->reader, &engine->kept->setup, levels->name,
+    if (levels && pz_reader_open_text(&levels->reader, engine->setup, levels->name,
                                       (pz_span){ levels->text, length }, error))
         return levels;
     pz_levels_close(levels);
@@ -71,6 +71,11 @@ pz_puzzle *pz_levels_next(pz_levels *levels, pz_error *error)
     puzzle->level = level;
     level->file = memcpy(puzzle->file, level->file, name_size);
     return puzzle;
+}
+
+const char *pz_levels_warnings(const pz_levels *levels)
+{
+    return pz_text_string(&levels->reader.refusal_notes);
 }
 
 void pz_levels_close(pz_levels *levels)

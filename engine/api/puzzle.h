@@ -46,5 +46,6 @@ pz_walker *pz_question_walker(pz_puzzle *puzzle, const void *state, pz_cost cost
 
 /* During a question: a new position, or NULL. */
 pz_position *pz_question_position(pz_puzzle *puzzle, const void *state, pz_cost cost);
+pz_position *pz_question_position_of(pz_puzzle *puzzle, const pz_walker *walker);
 
 #endif

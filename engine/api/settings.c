@@ -1,11 +1,9 @@
 #include "api/settings.h"
 
+#include "api/games.h"
 #include "api/selection.h"
 #include "chance/dice.h"
 #include "config/option.h"
-#include "host/locate.h"
-#include "host/plugin.h"
-#include "model/adapter.h"
 #include "search/maximise/score.h"
 #include "search/plugins/loaded.h"
 #include "support/spelling.h"
@@ -18,7 +16,7 @@ static const char *const formats[] = { "text", "json", "csv", NULL };
 
 static const pz_option engine_options[] = {
     { "game", PZ_OPTION_TEXT, FIELD(game), .help = "a game's name, or the path of its plugin" },
-    { "rules", PZ_OPTION_TEXT, FIELD(rules),
+    { "rules", PZ_OPTION_INPUT_FILE, FIELD(rules),
       .help = "the rules, for a game that reads them from a file" },
     { "plugin_path", PZ_OPTION_TEXT, FIELD(plugin_path),
       .help = "more folders with games, between colons" },
@@ -116,16 +114,15 @@ static bool is_this_game(const checker *check, const char *name)
 
 static bool locate_other_game(const checker *check, const char *name, char path[PATH_MAX])
 {
-    pz_error ignored;
-    return !strpbrk(name, "/.") && pz_locate_game(name, check->plugin_path, path, &ignored);
+    return !strpbrk(name, "/.") && pz_locate_plugin(name, check->plugin_path, path);
 }
 
 /* `typed` is the part of the section's name that means nothing. */
 static bool refuse_section(const checker *check, const pz_assignment *assignment, const char *typed)
 {
     pz_error *error = check->error;
-    pz_game_names games;
-    pz_list_games(check->plugin_path, &games);
+    pz_plugin_names games;
+    pz_list_plugins(check->plugin_path, &games);
     pz_spelling spelling = pz_spelling_of(typed);
     for (const pz_section *section = pz_sections; section->name; section++)
         pz_spelling_consider(&spelling, section->name);
@@ -158,31 +155,27 @@ static bool check_key(const checker *check, const pz_assignment *assignment, con
     return false;
 }
 
-static bool is_for_search_plugin(const pz_assignment *assignment)
+bool pz_setting_is_for_plugin(const pz_assignment *assignment)
 {
-    return pz_is_plugin_option(assignment, PZ_STRATEGY_SECTION) ||
-           pz_is_plugin_option(assignment, PZ_HEURISTIC_SECTION);
+    return pz_assignment_is_in(assignment, PZ_STRATEGY_SECTION) ||
+           pz_assignment_is_in(assignment, PZ_HEURISTIC_SECTION);
 }
 
 static bool check_game_key(const checker *check, const pz_assignment *assignment)
 {
     if (is_this_game(check, assignment->section))
         return check_key(check, assignment, check->game->options);
-    if (is_for_search_plugin(assignment))
+    if (pz_setting_is_for_plugin(assignment))
         return true; /* the plugin's table is known once it is loaded */
     pz_plugin other;
     char path[PATH_MAX];
     if (!locate_other_game(check, assignment->section, path))
         return refuse_section(check, assignment, assignment->section);
     /* Another game's faults are no reason to stop this one, and loading it is not free. */
-    if (assignment->unasked || !pz_plugin_load(&other, path, check->error) ||
-        !pz_adapter_install(&other, check->error))
+    if (assignment->unasked || !pz_game_open(&other, path, check->error))
         return true;
-    const pz_game *game = other.game;
-    bool good = !pz_options_validate(game->options, game->options_size, check->error) ||
-                check_key(check, assignment, game->options);
-    pz_adapter_remove(&other);
-    pz_plugin_unload(&other);
+    bool good = check_key(check, assignment, other.game->options);
+    pz_game_close(&other);
     return good;
 }
 
@@ -298,16 +291,12 @@ bool pz_settings_read_engine(pz_engine_settings *engine, const pz_config *config
     return pz_config_apply(config, "engine", NULL, engine_options, engine, error);
 }
 
-bool pz_settings_read_game(pz_settings *settings, pz_config *config, const pz_game *game,
-                           pz_error *error)
+const void *pz_game_options_read(pz_config *config, const pz_game *game, pz_error *error)
 {
-    /* The contest's own rules hold, unless this very run says otherwise. */
-    if (settings->engine.strict)
-        pz_config_drop_unasked(config, game->name, "--strict");
     void *values = pz_config_alloc(config, game->options_size);
-    settings->game_options = values;
-    return values ? pz_config_apply(config, game->name, NULL, game->options, values, error)
-                  : pz_error_no_memory(error);
+    bool read = values ? pz_config_apply(config, game->name, NULL, game->options, values, error)
+                       : pz_error_no_memory(error);
+    return read ? values : NULL;
 }
 
 bool pz_settings_read(pz_settings *settings, pz_config *config, const pz_game *game,
@@ -316,8 +305,6 @@ bool pz_settings_read(pz_settings *settings, pz_config *config, const pz_game *g
     *settings = (pz_settings){ 0 };
     if (!pz_settings_read_engine(&settings->engine, config, error))
         return false;
-    if (game && !pz_options_validate(game->options, game->options_size, error))
-        return pz_error_set(error, PZ_ERROR_PLUGIN, "plugin %s: %s", game->name, error->message);
 
     const checker check = { game, settings->engine.plugin_path, error };
     for (const pz_assignment *each = config->first; each; each = each->next)
@@ -328,10 +315,12 @@ bool pz_settings_read(pz_settings *settings, pz_config *config, const pz_game *g
         if (!pz_config_apply(config, section->name, game ? game->name : NULL, section->options,
                              (char *)settings + section->offset, error))
             return false;
-    if (!load_strategy(settings, config, error) || !load_heuristic(settings, config, game, error))
-        return false;
-    return !game || (pz_settings_read_game(settings, config, game, error) &&
-                     check_kind_of_strategy(game, settings->search.strategy, error));
+    /* The contest's own rules hold, unless this very run says otherwise. */
+    if (game && settings->engine.strict)
+        pz_config_drop_unasked(config, game->name, "--strict");
+    return load_strategy(settings, config, error) &&
+           load_heuristic(settings, config, game, error) &&
+           check_kind_of_strategy(game, settings->search.strategy, error);
 }
 
 bool pz_settings_keep_game(const pz_config *changed, const pz_config *old, const pz_game *game,
@@ -350,16 +339,24 @@ bool pz_settings_keep_game(const pz_config *changed, const pz_config *old, const
 bool pz_setting_concerns(const pz_assignment *assignment, const pz_game *game)
 {
     const char *dot = strchr(assignment->section, '.');
-    return (!dot && find_section(assignment->section)) || is_for_search_plugin(assignment) ||
+    return (!dot && find_section(assignment->section)) || pz_setting_is_for_plugin(assignment) ||
            strcmp(dot ? dot + 1 : assignment->section, game->name) == 0;
+}
+
+bool pz_setting_reaches_plugin(const pz_assignment *assignment, const pz_search_settings *search)
+{
+    const pz_loaded_strategy *strategy = search->loaded_strategy;
+    const pz_loaded_heuristic *heuristic = search->loaded_heuristic;
+    return (strategy && pz_is_option_of(assignment, PZ_STRATEGY_SECTION, strategy->plugin->name)) ||
+           (heuristic &&
+            pz_is_option_of(assignment, PZ_HEURISTIC_SECTION, heuristic->plugin->name));
 }
 
 bool pz_setting_is_per_question(const pz_assignment *assignment)
 {
     const pz_section *section = find_section(assignment->section);
     if (section == pz_sections)
-        return pz_names_match(assignment->key, "threads") ||
-               pz_names_match(assignment->key, "seed");
+        return pz_name_is_among(assignment->key, PZ_NAMES("threads", "seed"));
     return section ? !pz_names_match(assignment->key, "extensions")
-                   : is_for_search_plugin(assignment);
+                   : pz_setting_is_for_plugin(assignment);
 }

@@ -23,12 +23,11 @@ typedef struct pz_engine_settings {
     bool vectors;
 } pz_engine_settings;
 
-/* Its strings and `game_options` belong to the config that it was made from. */
+/* Its strings and plugins belong to the config that it was made from. */
 typedef struct pz_settings {
     pz_engine_settings engine;
     pz_search_settings search;
     pz_chance_settings chance;
-    const void *game_options;
 } pz_settings;
 
 typedef struct pz_section {
@@ -37,8 +36,10 @@ typedef struct pz_section {
     size_t offset; /* in pz_settings */
 } pz_section;
 
+#define PZ_SECTION_COUNT 3
+
 /* The engine's own sections; ends with a zeroed row. */
-extern const pz_section pz_sections[];
+extern const pz_section pz_sections[PZ_SECTION_COUNT + 1];
 
 /* The [engine] section alone, which says what game to load. */
 bool pz_settings_read_engine(pz_engine_settings *engine, const pz_config *config, pz_error *error);
@@ -48,9 +49,9 @@ bool pz_settings_read_engine(pz_engine_settings *engine, const pz_config *config
 bool pz_settings_read(pz_settings *settings, pz_config *config, const pz_game *game,
                       pz_error *error);
 
-/* The game's own options alone. */
-bool pz_settings_read_game(pz_settings *settings, pz_config *config, const pz_game *game,
-                           pz_error *error);
+/* The game's own options, from a config that pz_settings_read has passed. They belong to the
+ * config. NULL on failure. */
+const void *pz_game_options_read(pz_config *config, const pz_game *game, pz_error *error);
 
 /* Whether `changed`, a config with more layers than `old`, names no other game than the one that
  * is loaded. `game` may be NULL. */
@@ -59,6 +60,11 @@ bool pz_settings_keep_game(const pz_config *changed, const pz_config *old, const
 
 /* Whether it is for this game, or for every game. */
 bool pz_setting_concerns(const pz_assignment *assignment, const pz_game *game);
+
+/* Whether it is an option of any strategy or heuristic plugin; and of one that `search` has loaded.
+ */
+bool pz_setting_is_for_plugin(const pz_assignment *assignment);
+bool pz_setting_reaches_plugin(const pz_assignment *assignment, const pz_search_settings *search);
 
 /* Whether the setting steers a search, and has no say in how levels are read and prepared. */
 bool pz_setting_is_per_question(const pz_assignment *assignment);

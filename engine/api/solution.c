@@ -3,6 +3,8 @@
 
 #include "chance/dice.h"
 #include "search/maximise/score.h"
+#include "search/strategy.h"
+#include "workbench/verify/given_solutions.h"
 
 #include <stdlib.h>
 
@@ -15,7 +17,8 @@ struct pz_solution {
     pz_cost start_cost;
 };
 
-static bool search(pz_solution *solution, pz_query query)
+/* `moves`, unless it is NULL, is a solution to improve. */
+static bool search(pz_solution *solution, pz_query query, const char *moves)
 {
     pz_puzzle *puzzle = solution->puzzle;
     const pz_game *game = puzzle->engine->plugin.game;
@@ -25,8 +28,18 @@ static bool search(pz_solution *solution, pz_query query)
     pz_request request = pz_engine_request(puzzle->engine, query);
     if (solution->start)
         request.space.start = solution->start;
+    pz_search_settings settings = *request.settings;
+    pz_path given = { 0 };
+    if (moves) {
+        if (!pz_given_solution_play(query, (pz_span){ moves, strlen(moves) }, "<text>", &given))
+            return false;
+        settings.strategy = pz_anytime_strategy.name;
+        request.settings = &settings;
+        request.start_from = given.length ? &given : NULL;
+    }
     pz_result *result = &solution->result;
     pz_solve(&request, result);
+    pz_path_free(&given);
     if (result->status == PZ_STATUS_UNSOLVABLE && !solution->start && !puzzle->is_diagnosed) {
         pz_case_diagnose(puzzle->level);
         puzzle->is_diagnosed = true;
@@ -36,7 +49,7 @@ static bool search(pz_solution *solution, pz_query query)
            (!solution->moves.failed || pz_error_no_memory(query.error));
 }
 
-static bool solve(pz_solution *solution)
+static bool solve(pz_solution *solution, const char *moves)
 {
     pz_puzzle *puzzle = solution->puzzle;
     pz_query query;
@@ -47,14 +60,15 @@ static bool solve(pz_solution *solution)
         pz_budget_stop(&puzzle->budget, PZ_STOP_MEMORY);
         solution->result.status = PZ_STATUS_LIMIT;
         solution->result.limit = puzzle->budget.stop;
-    } else if (!search(solution, query)) {
+    } else if (!search(solution, query, moves)) {
         return false;
     }
     solution->strategy = strdup(solution->result.strategy);
     return solution->strategy || pz_error_no_memory(&puzzle->error);
 }
 
-static pz_solution *solve_from(pz_puzzle *puzzle, const pz_position *position, pz_error *error)
+static pz_solution *solve_from(pz_puzzle *puzzle, const pz_position *position, const char *moves,
+                               pz_error *error)
 {
     size_t size = puzzle->level->shape.state_size;
     pz_solution *solution = calloc(1, sizeof *solution);
@@ -68,7 +82,7 @@ static pz_solution *solve_from(pz_puzzle *puzzle, const pz_position *position, p
         memcpy(solution->start, position->state, size);
         solution->start_cost = position->cost;
     }
-    if (pz_question_end(puzzle, solve(solution), error))
+    if (pz_question_end(puzzle, solve(solution, moves), error))
         return solution;
     pz_solution_free(solution);
     return NULL;
@@ -76,12 +90,17 @@ static pz_solution *solve_from(pz_puzzle *puzzle, const pz_position *position, p
 
 pz_solution *pz_puzzle_solve(pz_puzzle *puzzle, pz_error *error)
 {
-    return solve_from(puzzle, NULL, error);
+    return solve_from(puzzle, NULL, NULL, error);
+}
+
+pz_solution *pz_puzzle_improve(pz_puzzle *puzzle, const char *moves, pz_error *error)
+{
+    return solve_from(puzzle, NULL, moves, error);
 }
 
 pz_solution *pz_position_solve(const pz_position *position, pz_error *error)
 {
-    return solve_from(position->puzzle, position, error);
+    return solve_from(position->puzzle, position, NULL, error);
 }
 
 void pz_solution_free(pz_solution *solution)
@@ -108,7 +127,7 @@ static pz_position *walk(const pz_solution *solution, size_t steps)
     pz_walker *walker = pz_question_walker(puzzle, start, solution->start_cost);
     for (size_t i = 0; walker && i < steps; i++)
         pz_walker_play(walker, path->moves[i]);
-    return walker ? pz_question_position(puzzle, walker->state, walker->cost) : NULL;
+    return walker ? pz_question_position_of(puzzle, walker) : NULL;
 }
 
 pz_position *pz_solution_position(const pz_solution *solution, size_t steps, pz_error *error)

@@ -5,6 +5,7 @@
 #include "api/engine.h"
 #include "cluster/cluster.h"
 #include "process/exit.h"
+#include "support/names.h"
 
 /* All that the arguments and config files asked for. */
 typedef struct pz_session {
@@ -21,6 +22,7 @@ typedef enum pz_searching {
     PZ_SEARCHES_BY_STRATEGY, /* those that the chosen strategy heeds */
     PZ_SEARCHES_MANY_WAYS,   /* those that any strategy heeds */
     PZ_SEARCHES_LAYERS,      /* those that counting by depth heeds */
+    PZ_SEARCHES_TO_TEST,     /* the heuristic; and all, to test a strategy from a plugin */
     PZ_SEARCHES_NOT
 } pz_searching;
 
@@ -36,7 +38,10 @@ typedef struct pz_command {
     const char *repeatable; /* optional: a text flag whose values add up, with newlines between */
 
     pz_searching searches;
-    const char *ignores; /* further keys that have no effect on it, between spaces; optional */
+    const char *const
+        *ignores;    /* optional, from PZ_NAMES: further keys that have no effect on it */
+    bool plays_dice; /* in a game with dice it plays, and does not search */
+    bool is_random;  /* it uses the seed even in a game without dice */
 
     bool writes_csv; /* it serves --format=csv */
     bool game_is_optional;

@@ -45,13 +45,10 @@ static const char *help_of(const pz_flag *flag)
 
 static void write_own_flag(const pz_option *option, pz_text *out)
 {
-    bool is_output = strcmp(option->name, "output") == 0;
-    pz_text_add(out, is_output ? "  -o, --" : "  --");
+    pz_text_add(out, strcmp(option->name, "output") == 0 ? "  -o, --" : "  --");
     for (const char *letter = option->name; *letter; letter++)
         pz_text_add_char(out, *letter == '_' ? '-' : *letter);
-    if (is_output) {
-        pz_text_add(out, "=FILE");
-    } else if (option->kind != PZ_OPTION_SWITCH) {
+    if (option->kind != PZ_OPTION_SWITCH) {
         pz_text_add_char(out, '=');
         pz_option_write_form(option, out);
     }

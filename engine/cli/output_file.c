@@ -1,47 +1,18 @@
 #include "cli/output_file.h"
 
+#include "config/option.h"
+#include "host/locate.h"
 #include "output/console.h"
+#include "search/plugins/loaded.h"
 
 #include <stdio.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
-/* The commands' own flags that name files. Both lists end with NULL. */
-static const char *const output_flags[] = { "output", "transcript", "plot", NULL };
-static const char *const input_flags[] = { "answers", "configs", "from", "strategies", NULL };
-
-/* The settings that name a file to read. Any other may too, if it has a '/': a plugin's path. */
-static const char *const input_keys[] = { "rules", "checkpoint", "start_from", NULL };
-
-static bool is_among(const char *name, const char *const *list)
-{
-    while (*list && strcmp(*list, name) != 0)
-        list++;
-    return *list;
-}
-
-static const char *text_of(const pz_option *flag, const void *values)
-{
-    return *(const char *const *)((const char *)values + flag->offset);
-}
-
 static bool names(const char *path, const struct stat *file)
 {
     struct stat status;
     return stat(path, &status) == 0 && pz_is_same_file(&status, file);
-}
-
-/* The text is one path, or several between commas. */
-static bool lists(const char *text, const struct stat *file)
-{
-    bool found = names(text, file);
-    for (size_t length; *text && !found; text += length + (text[length] == ',')) {
-        char path[PATH_MAX];
-        length = strcspn(text, ",");
-        snprintf(path, sizeof path, "%.*s", (int)length, text);
-        found = names(path, file);
-    }
-    return found;
 }
 
 static bool any_names(char *const *paths, const struct stat *file)
@@ -51,42 +22,81 @@ static bool any_names(char *const *paths, const struct stat *file)
     return paths && *paths;
 }
 
-static bool is_read_for_settings(const pz_config *config, const pz_flag_use *uses,
-                                 const struct stat *file)
+/* The value may be a list, and any text may hold the path of a plugin. */
+static bool option_reads(const pz_option *option, const void *values, const struct stat *file)
 {
-    for (; uses->flag; uses++)
-        if (uses->flag->action == PZ_FLAG_CONFIG && names(uses->value, file))
-            return true;
-    for (const pz_assignment *each = config->first; each; each = each->next) {
-        bool is_path = is_among(each->key, input_keys) || strchr(each->value, '/');
-        if ((each->line && names(each->origin, file)) || (is_path && names(each->value, file)))
-            return true;
+    if (!pz_option_is_text(option) || option->kind == PZ_OPTION_OUTPUT_FILE)
+        return false;
+    const char *text = pz_option_text(option, values);
+    bool is_file = option->kind == PZ_OPTION_INPUT_FILE;
+    bool found = (is_file || pz_is_plugin_path(text)) && names(text, file);
+    for (size_t length; *text && !found; text += length + (text[length] != '\0')) {
+        char path[PATH_MAX];
+        length = strcspn(text, ",=\n");
+        snprintf(path, sizeof path, "%.*s", (int)length, text);
+        found = (is_file || pz_is_plugin_path(path)) && names(path, file);
     }
+    return found;
+}
+
+/* A table of options, and its values. */
+typedef struct option_set {
+    const pz_option *table;
+    const void *values;
+} option_set;
+
+enum { MOST_SETS = 2 + PZ_SECTION_COUNT };
+
+typedef struct run_files {
+    const pz_engine *engine;
+    const pz_arguments *arguments;
+    option_set sets[MOST_SETS];
+} run_files;
+
+static bool is_config(const run_files *run, const struct stat *file)
+{
+    for (const pz_flag_use *use = run->arguments->uses; use->flag; use++)
+        if (use->flag->action == PZ_FLAG_CONFIG && names(use->value, file))
+            return true;
+    for (const pz_assignment *each = run->engine->config->first; each; each = each->next)
+        if (each->line && names(each->origin, file))
+            return true;
     return false;
 }
 
-static bool is_input(const pz_session *session, const pz_arguments *arguments,
-                     const struct stat *file)
+static bool is_input(const run_files *run, const char *path)
 {
-    for (const pz_option *flag = arguments->command->flags; flag->name; flag++)
-        if (is_among(flag->name, input_flags) && lists(text_of(flag, arguments->flags), file))
-            return true;
-    return pz_is_open_as(STDIN_FILENO, file) || names(session->engine->plugin.path, file) ||
-           any_names(arguments->operands, file) || any_names(arguments->program, file) ||
-           is_read_for_settings(session->engine->config, arguments->uses, file);
+    struct stat file;
+    if (stat(path, &file) != 0 || !S_ISREG(file.st_mode))
+        return false;
+    for (const option_set *set = run->sets; set < run->sets + MOST_SETS; set++)
+        for (const pz_option *option = set->table; option && option->name; option++)
+            if (option_reads(option, set->values, &file))
+                return true;
+    const pz_search_settings *search = &run->engine->settings.search;
+    return pz_is_open_as(STDIN_FILENO, &file) || names(run->engine->plugin.path, &file) ||
+           (search->loaded_strategy && names(search->loaded_strategy->path, &file)) ||
+           any_names(run->arguments->operands, &file) ||
+           any_names(run->arguments->program, &file) || is_config(run, &file);
 }
 
-bool pz_outputs_check(const pz_session *session, const pz_arguments *arguments, pz_error *error)
+bool pz_outputs_check(const pz_engine *engine, const pz_arguments *arguments, pz_error *error)
 {
-    for (const pz_option *flag = arguments->command->flags; flag && flag->name; flag++) {
-        if (!is_among(flag->name, output_flags))
-            continue;
-        const char *path = text_of(flag, arguments->flags);
-        struct stat file;
-        if (stat(path, &file) == 0 && S_ISREG(file.st_mode) && is_input(session, arguments, &file))
-            return pz_error_set(error, PZ_ERROR_INPUT,
-                                "cannot write %s: it is also an input of this run", path);
-    }
+    run_files run = { engine, arguments, { { arguments->command->flags, arguments->flags } } };
+    option_set *last = run.sets;
+    for (const pz_section *section = pz_sections; section->name; section++)
+        *++last =
+            (option_set){ section->options, (const char *)&engine->settings + section->offset };
+    if (engine->setup)
+        *++last = (option_set){ engine->plugin.game->options, engine->setup->options };
+
+    for (const option_set *set = run.sets; set <= last; set++)
+        for (const pz_option *option = set->table; option && option->name; option++)
+            if (option->kind == PZ_OPTION_OUTPUT_FILE &&
+                is_input(&run, pz_option_text(option, set->values)))
+                return pz_error_set(error, PZ_ERROR_INPUT,
+                                    "cannot write %s: it is also an input of this run",
+                                    pz_option_text(option, set->values));
     return true;
 }
 

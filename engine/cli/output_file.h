@@ -5,9 +5,8 @@
 #include "cli/arguments.h"
 #include "support/file.h"
 
-/* Refuses a command whose --output, --transcript or --plot is one of the run's inputs, under any
- * name. */
-bool pz_outputs_check(const pz_session *session, const pz_arguments *arguments, pz_error *error);
+/* Refuses a run in which a file to be written is also one to be read, under any name. */
+bool pz_outputs_check(const pz_engine *engine, const pz_arguments *arguments, pz_error *error);
 
 /* Ends the draft of a run that is about to exit with `code`, and returns the code to exit with.
  * What a run made before an error or a limit is better than nothing, but never replaces an old

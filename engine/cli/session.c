@@ -1,17 +1,19 @@
 #include "cli/session.h"
 
 #include "api/config_files.h"
+#include "api/games.h"
 #include "cli/arguments.h"
 #include "cli/help.h"
 #include "cli/output_file.h"
 #include "cli/unheeded.h"
-#include "host/locate.h"
 #include "output/console.h"
 #include "process/crash.h"
 #include "process/interrupt.h"
 #include "search/strategy.h"
 
 #include <stdio.h>
+
+#define NO_CSV "the format csv serves solve and compare, not %s"
 
 enum { FLAG_NAME_SIZE = 32 };
 
@@ -56,12 +58,9 @@ static bool check_format(pz_engine *engine, const pz_command *command, pz_error 
     if (engine->settings.engine.format != PZ_FORMAT_CSV || command->writes_csv)
         return true;
     const pz_assignment *given = pz_config_find(engine->config, "engine", NULL, "format");
-    pz_error_set(error, PZ_ERROR_INPUT, "%sthe format csv serves solve and compare, not %s",
-                 given->line ? "warning: " : "", command->name);
     if (!given->line)
-        return false;
-    pz_assignment_blame(given, error);
-    pz_error_write(error, &engine->warnings);
+        return pz_error_set(error, PZ_ERROR_INPUT, NO_CSV, command->name);
+    pz_assignment_warn(given, &engine->warnings, NO_CSV, command->name);
     engine->settings.engine.format = PZ_FORMAT_TEXT;
     return true;
 }
@@ -81,7 +80,7 @@ static bool start_engine(pz_engine *engine, const pz_arguments *arguments, pz_er
         return false;
     pz_warn_of_unheeded(engine, arguments->command);
     if (engine->plugin.game) {
-        pz_crash_blame(pz_engine_plugin_paths(engine));
+        pz_crash_blame(pz_engine_plugin_paths(engine, &engine->settings.search));
         return pz_engine_set_up(engine, error);
     }
     if (arguments->command->game_is_optional)
@@ -96,7 +95,7 @@ static pz_exit run_on_cluster(pz_session *session, const pz_command *command)
     pz_cluster *cluster = &session->cluster;
     pz_error error;
     pz_exit code = PZ_EXIT_OK;
-    bool joined = pz_cluster_join(cluster, &session->engine->setup, &error);
+    bool joined = pz_cluster_join(cluster, session->engine->setup, &error);
     if (cluster->network)
         pz_cores_init(&session->engine->cores, 1, pz_crash_start_thread);
     if (cluster->rank == 0)
@@ -119,7 +118,7 @@ static pz_exit run_command(const pz_arguments *arguments, pz_engine *engine)
     bool started = start_engine(engine, arguments, &error);
     pz_console_note(&engine->config->warnings);
     pz_console_note(&engine->warnings);
-    if (!started || !pz_outputs_check(&session, arguments, &error))
+    if (!started || !pz_outputs_check(engine, arguments, &error))
         return pz_console_report(&error);
     if (command->uses_cluster &&
         strcmp(engine->settings.search.strategy, pz_mpi_strategy.name) == 0)

@@ -5,14 +5,6 @@
 #include "search/explore.h"
 #include "search/plugins/loaded.h"
 
-static bool is_listed(const char *list, const char *key)
-{
-    for (const char *at = list; at && (at = strstr(at, key)); at++)
-        if ((at == list || at[-1] == ' ') && strchr(" ", at[strlen(key)]))
-            return true;
-    return false;
-}
-
 static bool any_strategy_heeds(const char *key)
 {
     const char *name, *summary;
@@ -26,18 +18,20 @@ static bool any_strategy_heeds(const char *key)
 static const char *who_ignores_search_key(const pz_engine *engine, const pz_command *command,
                                           const char *key)
 {
-    if (is_listed("time_limit node_limit memory_limit", key))
+    if (pz_name_is_among(key, PZ_NAMES("time_limit", "node_limit", "memory_limit")))
         return NULL;
     const char *strategy = engine->settings.search.strategy;
     bool is_strategy = strcmp(key, "strategy") == 0;
-    if (strcmp(command->name, "check") == 0 &&
-        (strcmp(key, "heuristic") == 0 || engine->settings.search.loaded_strategy))
-        return NULL;
     switch (command->searches) {
     case PZ_SEARCHES_NOT:
         return command->name;
+    case PZ_SEARCHES_TO_TEST:
+        return strcmp(key, "heuristic") == 0 || engine->settings.search.loaded_strategy
+                   ? NULL
+                   : command->name;
     case PZ_SEARCHES_LAYERS:
-        return (is_strategy ? is_listed("bfs mpi", strategy) : pz_explore_heeds(key))
+        return (is_strategy ? pz_name_is_among(strategy, PZ_NAMES("bfs", "mpi"))
+                            : pz_explore_heeds(key))
                    ? NULL
                    : command->name;
     case PZ_SEARCHES_MANY_WAYS:
@@ -46,7 +40,7 @@ static const char *who_ignores_search_key(const pz_engine *engine, const pz_comm
         break;
     }
     if (pz_chance_of(engine->plugin.game))
-        return is_strategy || command != pz_commands[0] ? NULL : "a game with dice";
+        return is_strategy || !command->plays_dice ? NULL : "a game with dice";
     return pz_solve_heeds(strategy, key) ? NULL
            : any_strategy_heeds(key)     ? strategy
                                          : command->name;
@@ -55,23 +49,19 @@ static const char *who_ignores_search_key(const pz_engine *engine, const pz_comm
 static const char *who_ignores(const pz_engine *engine, const pz_command *command,
                                const char *section, const char *key)
 {
-    if (is_listed(command->ignores, key))
+    if (pz_name_is_among(key, command->ignores))
         return command->name;
     if (strcmp(section, "search") == 0)
         return who_ignores_search_key(engine, command, key);
-    return strcmp(section, "chance") == 0 && !pz_chance_of(engine->plugin.game)
-               ? "a game without dice"
-               : NULL;
+    bool is_for_dice =
+        strcmp(section, "chance") == 0 || (strcmp(key, "seed") == 0 && !command->is_random);
+    return is_for_dice && !pz_chance_of(engine->plugin.game) ? "a game without dice" : NULL;
 }
 
 static void warn(pz_engine *engine, const pz_assignment *given, const char *ignorer)
 {
-    pz_error warning;
-    pz_error_set(&warning, PZ_ERROR_INPUT, "warning: %s.%s has no effect with %s", given->section,
-                 given->key, ignorer);
-    if (given->line)
-        pz_assignment_blame(given, &warning);
-    pz_error_write(&warning, &engine->warnings);
+    pz_assignment_warn(given, &engine->warnings, "%s.%s has no effect with %s", given->section,
+                       given->key, ignorer);
 }
 
 static bool is_default(const pz_assignment *given, const pz_option *option)
@@ -84,17 +74,14 @@ static void warn_of_absent_plugin(pz_engine *engine, const pz_command *command,
                                   const pz_assignment *flag)
 {
     const pz_search_settings *search = &engine->settings.search;
-    const pz_loaded_strategy *strategy = search->loaded_strategy;
-    const pz_loaded_heuristic *heuristic = search->loaded_heuristic;
-    if (command->searches == PZ_SEARCHES_MANY_WAYS ||
-        strcmp(flag->section, engine->plugin.game->name) == 0)
+    if (command->searches == PZ_SEARCHES_MANY_WAYS || !pz_setting_is_for_plugin(flag) ||
+        strcmp(flag->section, engine->plugin.game->name) == 0 ||
+        pz_setting_reaches_plugin(flag, search))
         return;
-    if (pz_is_plugin_option(flag, PZ_STRATEGY_SECTION) &&
-        !(strategy && pz_is_option_of(flag, PZ_STRATEGY_SECTION, strategy->plugin->name)))
-        warn(engine, flag, search->strategy);
-    if (pz_is_plugin_option(flag, PZ_HEURISTIC_SECTION) &&
-        !(heuristic && pz_is_option_of(flag, PZ_HEURISTIC_SECTION, heuristic->plugin->name)))
-        warn(engine, flag, heuristic ? heuristic->plugin->name : "the game's own heuristic");
+    warn(engine, flag,
+         pz_assignment_is_in(flag, PZ_STRATEGY_SECTION) ? search->strategy
+         : search->loaded_heuristic                     ? search->loaded_heuristic->plugin->name
+                                                        : "the game's own heuristic");
 }
 
 void pz_warn_of_unheeded(pz_engine *engine, const pz_command *command)

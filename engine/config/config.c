@@ -5,6 +5,7 @@
 
 #include <ctype.h>
 #include <stdalign.h>
+#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -95,23 +96,33 @@ bool pz_config_add(pz_config *config, const pz_assignment *assignment, pz_error 
     return true;
 }
 
-bool pz_config_set(pz_config *config, const char *setting, const char *origin, pz_error *error)
+bool pz_config_assign(pz_config *config, const char *name, const char *value, const char *origin,
+                      pz_error *error)
 {
-    char *section = pz_config_keep(config, setting, strlen(setting));
-    if (!section)
-        return pz_error_no_memory(error);
-    char *equals = strchr(section, '=');
-    char *dot = equals ? memrchr(section, '.', (size_t)(equals - section)) : NULL;
+    const char *dot = strrchr(name, '.');
     if (!dot)
         return pz_error_set(error, PZ_ERROR_INPUT,
-                            "%s: expected SECTION.KEY=VALUE, but found \"%s\"", origin, setting);
-    *dot = *equals = '\0';
+                            "%s: expected SECTION.KEY=VALUE, but found \"%s=%s\"", origin, name,
+                            value);
+    const pz_assignment assignment = { .section =
+                                           pz_config_keep(config, name, (size_t)(dot - name)),
+                                       .key = dot + 1,
+                                       .value = value,
+                                       .origin = origin };
     pz_config_begin_layer(config);
-    return pz_config_add(
-        config,
-        &(pz_assignment){
-            .section = section, .key = dot + 1, .value = equals + 1, .origin = origin },
-        error);
+    return assignment.section ? pz_config_add(config, &assignment, error)
+                              : pz_error_no_memory(error);
+}
+
+bool pz_config_set(pz_config *config, const char *setting, const char *origin, pz_error *error)
+{
+    const char *equals = strchr(setting, '=');
+    if (!equals)
+        return pz_error_set(error, PZ_ERROR_INPUT,
+                            "%s: expected SECTION.KEY=VALUE, but found \"%s\"", origin, setting);
+    const char *name = pz_config_keep(config, setting, (size_t)(equals - setting));
+    return name ? pz_config_assign(config, name, equals + 1, origin, error)
+                : pz_error_no_memory(error);
 }
 
 static bool is_repeated(const pz_assignment *assignment)
@@ -137,11 +148,8 @@ void pz_config_drop_unasked(pz_config *config, const char *section, const char *
     config->last = NULL;
     for (pz_assignment *each, **link = &config->first; (each = *link);)
         if (each->unasked && strcmp(each->section, section) == 0) {
-            pz_error warning;
-            pz_error_set(&warning, PZ_ERROR_INPUT, "warning: %s.%s has no effect here under %s",
-                         section, each->key, cause);
-            pz_assignment_blame(each, &warning);
-            pz_error_write(&warning, &config->warnings);
+            pz_assignment_warn(each, &config->warnings, "%s.%s has no effect here under %s",
+                               section, each->key, cause);
             *link = each->next;
         } else {
             config->last = each;
@@ -182,6 +190,13 @@ bool pz_config_apply(const pz_config *config, const char *section, const char *v
     return true;
 }
 
+bool pz_assignment_is_in(const pz_assignment *assignment, const char *section)
+{
+    size_t length = strlen(section);
+    return strncmp(assignment->section, section, length) == 0 &&
+           strchr(".", assignment->section[length]);
+}
+
 bool pz_assignment_check(const pz_assignment *assignment, const pz_option *table, pz_error *error)
 {
     const pz_option *option = pz_option_find(table, assignment->key);
@@ -206,4 +221,18 @@ bool pz_assignment_blame(const pz_assignment *assignment, pz_error *error)
                  error->message);
     error->has_place = true;
     return false;
+}
+
+void pz_assignment_warn(const pz_assignment *assignment, pz_text *warnings, const char *format, ...)
+{
+    pz_error warning;
+    char cause[sizeof warning.message];
+    va_list arguments;
+    va_start(arguments, format);
+    vsnprintf(cause, sizeof cause, format, arguments);
+    va_end(arguments);
+    pz_error_set(&warning, PZ_ERROR_NONE, "warning: %s", cause);
+    if (assignment->line)
+        pz_assignment_blame(assignment, &warning);
+    pz_error_write(&warning, warnings);
 }

@@ -45,7 +45,9 @@ static inline void pz_config_begin_layer(pz_config *config)
 /* Copies the assignment and its strings into the top layer. */
 bool pz_config_add(pz_config *config, const pz_assignment *assignment, pz_error *error);
 
-/* Adds "SECTION.KEY=VALUE" as a layer of its own. */
+/* Each adds a layer of its own. `name` is "SECTION.KEY", and `setting` "SECTION.KEY=VALUE". */
+bool pz_config_assign(pz_config *config, const char *name, const char *value, const char *origin,
+                      pz_error *error);
 bool pz_config_set(pz_config *config, const char *setting, const char *origin, pz_error *error);
 
 /* Forgets each assignment that a later one repeats, so that copies do not grow with every change.
@@ -65,10 +67,18 @@ const pz_assignment *pz_config_find(const pz_config *config, const char *section
 bool pz_config_apply(const pz_config *config, const char *section, const char *variant,
                      const pz_option *table, void *values, pz_error *error);
 
+/* Whether it is in [section], or in any [section.variant]. */
+bool pz_assignment_is_in(const pz_assignment *assignment, const char *section);
+
 /* Whether the table has this key and takes this value. */
 bool pz_assignment_check(const pz_assignment *assignment, const pz_option *table, pz_error *error);
 
 /* Puts the assignment's origin in front of the error's message. Returns false. */
 bool pz_assignment_blame(const pz_assignment *assignment, pz_error *error);
+
+/* Adds a line to `warnings`, with the assignment's place if that is in a file. */
+PZ_PRINTF(3, 4)
+void pz_assignment_warn(const pz_assignment *assignment, pz_text *warnings, const char *format,
+                        ...);
 
 #endif

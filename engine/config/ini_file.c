@@ -108,14 +108,10 @@ static void warn_if_repeated(pz_config *config)
         if (each->layer == added->layer && strcmp(each->section, added->section) == 0 &&
             pz_names_match(each->key, added->key))
             earlier = each;
-    if (!earlier)
-        return;
-    pz_error warning;
-    pz_error_set(&warning, PZ_ERROR_NONE,
-                 "warning: \"%s\" was already set on line %d; line %d wins", added->key,
-                 earlier->line, added->line);
-    pz_assignment_blame(added, &warning);
-    pz_error_write(&warning, &config->warnings);
+    if (earlier)
+        pz_assignment_warn(added, &config->warnings,
+                           "\"%s\" was already set on line %d; line %d wins", added->key,
+                           earlier->line, added->line);
 }
 
 static int take_key(void *context, const char *section, const char *key, const char *empty_value)

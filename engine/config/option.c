@@ -2,53 +2,40 @@
 
 #include "support/spelling.h"
 
-#include <ctype.h>
 #include <errno.h>
 #include <inttypes.h>
 #include <locale.h>
 #include <stdlib.h>
 #include <string.h>
-#include <strings.h>
 
 typedef struct unit {
-    const char *names; /* between spaces */
     double factor;
+    const char *const *names;
 } unit;
 
 static const unit time_units[] = {
-    { "s sec second seconds", 1 },  { "ms", 1e-3 },           { "us", 1e-6 },
-    { "m min minute minutes", 60 }, { "h hour hours", 3600 }, { 0 },
-};
-static const unit size_units[] = {
-    { "b", 1 },
-    { "k kb kib", 0x1p10 },
-    { "m mb mib", 0x1p20 },
-    { "g gb gib", 0x1p30 },
-    { "t tb tib", 0x1p40 },
+    { 1e-6, PZ_NAMES("us") },
+    { 1e-3, PZ_NAMES("ms") },
+    { 1, PZ_NAMES("s", "sec", "second", "seconds") },
+    { 60, PZ_NAMES("m", "min", "minute", "minutes") },
+    { 3600, PZ_NAMES("h", "hour", "hours") },
     { 0 },
 };
-static const unit count_units[] = { { "k", 1e3 }, { "m", 1e6 }, { "g", 1e9 }, { 0 } };
+static const unit size_units[] = {
+    { 1, PZ_NAMES("b") },
+    { 0x1p10, PZ_NAMES("k", "kb", "kib") },
+    { 0x1p20, PZ_NAMES("m", "mb", "mib") },
+    { 0x1p30, PZ_NAMES("g", "gb", "gib") },
+    { 0x1p40, PZ_NAMES("t", "tb", "tib") },
+    { 0 },
+};
+static const unit count_units[] = {
+    { 1e3, PZ_NAMES("k") },
+    { 1e6, PZ_NAMES("m") },
+    { 1e9, PZ_NAMES("g") },
+    { 0 },
+};
 static const unit no_units[] = { { 0 } };
-
-static bool is_one_of(const char *word, const char *names)
-{
-    while (*names) {
-        size_t length = strcspn(names, " ");
-        if (strlen(word) == length && strncasecmp(word, names, length) == 0)
-            return true;
-        names += length + (names[length] == ' ');
-    }
-    return false;
-}
-
-bool pz_names_match(const char *a, const char *b)
-{
-    for (; *a && *b; a++, b++)
-        if (tolower((unsigned char)*a) != tolower((unsigned char)*b) &&
-            !(strchr("-_", *a) && strchr("-_", *b)))
-            return false;
-    return *a == *b;
-}
 
 const pz_option *pz_option_find(const pz_option *table, const char *name)
 {
@@ -86,7 +73,7 @@ static bool parse_quantity(const char *text, const unit *units, double *value)
         return false;
     rest += strspn(rest, " ");
     for (; units->names; units++)
-        if (is_one_of(rest, units->names)) {
+        if (pz_name_is_among(rest, units->names)) {
             *value *= units->factor;
             return true;
         }
@@ -142,8 +129,8 @@ static bool parse_size(const char *text, int64_t *value, pz_error *error)
 
 static bool parse_switch(const char *text, bool *value, pz_error *error)
 {
-    *value = is_one_of(text, "on yes true 1");
-    return *value || is_one_of(text, "off no false 0") ||
+    *value = pz_name_is_among(text, PZ_NAMES("on", "yes", "true", "1"));
+    return *value || pz_name_is_among(text, PZ_NAMES("off", "no", "false", "0")) ||
            pz_error_set(error, PZ_ERROR_INPUT, "expected on or off");
 }
 
@@ -185,6 +172,8 @@ static bool parse_field(const pz_option *option, const char *text, void *field, 
     case PZ_OPTION_SIZE:
         return parse_size(text, field, error);
     case PZ_OPTION_TEXT:
+    case PZ_OPTION_INPUT_FILE:
+    case PZ_OPTION_OUTPUT_FILE:
         break;
     }
     *(const char **)field = text;
@@ -212,7 +201,7 @@ bool pz_options_reset(const pz_option *table, void *values, pz_error *error)
 {
     for (const pz_option *option = table; option && option->name; option++) {
         const char *fallback =
-            !option->fallback && option->kind == PZ_OPTION_TEXT ? "" : option->fallback;
+            !option->fallback && pz_option_is_text(option) ? "" : option->fallback;
         if (!fallback)
             memset((char *)values + option->offset, 0, pz_option_size(option));
         else if (!pz_option_parse(option, fallback, values, error))
@@ -224,7 +213,7 @@ bool pz_options_reset(const pz_option *table, void *values, pz_error *error)
 bool pz_options_validate(const pz_option *table, size_t size, pz_error *error)
 {
     for (const pz_option *option = table; option && option->name; option++) {
-        if ((unsigned)option->kind > PZ_OPTION_SIZE)
+        if ((unsigned)option->kind > PZ_OPTION_OUTPUT_FILE)
             return pz_error_set(error, PZ_ERROR_PLUGIN, "option %s has an unknown kind",
                                 option->name);
         if (option->offset > size || pz_option_size(option) > size - option->offset)
@@ -249,6 +238,8 @@ static const struct {
     [PZ_OPTION_TEXT] = { sizeof(const char *), "TEXT" },
     [PZ_OPTION_DURATION] = { sizeof(double), "TIME" },
     [PZ_OPTION_SIZE] = { sizeof(int64_t), "SIZE" },
+    [PZ_OPTION_INPUT_FILE] = { sizeof(const char *), "FILE" },
+    [PZ_OPTION_OUTPUT_FILE] = { sizeof(const char *), "FILE" },
 };
 
 size_t pz_option_size(const pz_option *option)

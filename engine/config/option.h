@@ -3,12 +3,10 @@
 #define PZ_CONFIG_OPTION_H
 
 #include "support/error.h"
+#include "support/names.h"
 #include "support/text.h"
 
 #include <puzzle/option.h>
-
-/* Letter case does not matter in a name, and '-' is the same as '_'. */
-bool pz_names_match(const char *a, const char *b);
 
 /* `table` may be NULL, here and below. */
 const pz_option *pz_option_find(const pz_option *table, const char *name);
@@ -22,6 +20,17 @@ bool pz_options_reset(const pz_option *table, void *values, pz_error *error);
 
 /* Whether a plugin's table is sound, for a struct of `size` bytes. */
 bool pz_options_validate(const pz_option *table, size_t size, pz_error *error);
+
+static inline bool pz_option_is_text(const pz_option *option)
+{
+    return option->kind == PZ_OPTION_TEXT || option->kind >= PZ_OPTION_INPUT_FILE;
+}
+
+/* The value of an option that is text. */
+static inline const char *pz_option_text(const pz_option *option, const void *values)
+{
+    return *(const char *const *)((const char *)values + option->offset);
+}
 
 /* The size of the option's field. */
 size_t pz_option_size(const pz_option *option);

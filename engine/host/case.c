@@ -47,15 +47,35 @@ void pz_case_unload(pz_case *puzzle)
     puzzle->level = puzzle->initial = NULL;
 }
 
+static void free_all_but_rules(pz_case *puzzle)
+{
+    pz_case_unload(puzzle);
+    pz_memory_free(puzzle->services->own_text);
+    pz_text_free(&puzzle->warnings);
+    free(puzzle);
+}
+
 void pz_case_free(pz_case *puzzle)
 {
     if (!puzzle)
         return;
-    pz_case_unload(puzzle);
-    pz_memory_free(puzzle->services->own_text);
-    pz_text_free(&puzzle->warnings);
-    pz_rules_release(puzzle->rules);
-    free(puzzle);
+    pz_rules *rules = puzzle->rules;
+    free_all_but_rules(puzzle);
+    pz_rules_release(rules);
+}
+
+void pz_rules_hold(pz_rules *rules)
+{
+    if (rules)
+        rules->holders++;
+}
+
+void pz_rules_release(pz_rules *rules)
+{
+    if (!rules || --rules->holders > 0)
+        return;
+    free_all_but_rules(rules->owner);
+    free(rules);
 }
 
 bool pz_case_call(pz_query query, void (*call)(pz_host *host, void *context), void *context,

@@ -114,4 +114,8 @@ bool pz_case_reload(pz_case *puzzle, pz_error *error);
 
 void pz_case_free(pz_case *puzzle);
 
+/* Both may be called on any thread, and on NULL. The last holder frees the rules. */
+void pz_rules_hold(struct pz_rules *rules);
+void pz_rules_release(struct pz_rules *rules);
+
 #endif

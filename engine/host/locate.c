@@ -1,11 +1,11 @@
 #include "host/locate.h"
 
 #include "config.h"
-#include "support/spelling.h"
 
 #include <dirent.h>
 #include <dlfcn.h>
 #include <link.h>
+#include <puzzle/host.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -137,63 +137,35 @@ static bool next_plugin_folder(folder_walk *walk, char folder[PATH_MAX])
     return walk->next++ < NO_MORE;
 }
 
-static void add_game(pz_game_names *games, const char *file)
+static void add_plugin(pz_plugin_names *plugins, const char *file)
 {
     size_t length = strlen(file) - strlen(SUFFIX);
-    if (!ends_with(file, SUFFIX) || length == 0 || length >= PZ_GAME_NAME_SIZE ||
-        games->count == PZ_MOST_GAMES)
+    if (!ends_with(file, SUFFIX) || length == 0 || length >= PZ_PLUGIN_NAME_SIZE ||
+        plugins->count == PZ_MOST_PLUGINS)
         return;
-    char name[PZ_GAME_NAME_SIZE] = { 0 };
+    char name[PZ_PLUGIN_NAME_SIZE] = { 0 };
     memcpy(name, file, length);
     size_t at = 0;
-    while (at < games->count && strcmp(games->names[at], name) < 0)
+    while (at < plugins->count && strcmp(plugins->names[at], name) < 0)
         at++;
-    if (at < games->count && strcmp(games->names[at], name) == 0)
+    if (at < plugins->count && strcmp(plugins->names[at], name) == 0)
         return;
-    memmove(games->names + at + 1, games->names + at, (games->count++ - at) * sizeof name);
-    memcpy(games->names[at], name, sizeof name);
+    memmove(plugins->names + at + 1, plugins->names + at, (plugins->count++ - at) * sizeof name);
+    memcpy(plugins->names[at], name, sizeof name);
 }
 
-void pz_list_games(const char *plugin_path, pz_game_names *games)
+void pz_list_plugins(const char *plugin_path, pz_plugin_names *plugins)
 {
-    games->count = 0;
+    plugins->count = 0;
     char folder[PATH_MAX];
     for (folder_walk walk = { plugin_path }; next_plugin_folder(&walk, folder);) {
         DIR *entries = opendir(folder);
         if (!entries)
             continue;
         for (const struct dirent *entry; (entry = readdir(entries));)
-            add_game(games, entry->d_name);
+            add_plugin(plugins, entry->d_name);
         closedir(entries);
     }
-}
-
-void pz_error_list_games(pz_error *error, const char *plugin_path)
-{
-    pz_game_names games;
-    pz_list_games(plugin_path, &games);
-    bool after_question = ends_with(error->message, "?");
-    pz_error_append(error, "%s%s", after_question ? " The" : "; the",
-                    games.count ? " games are" : " plugin folders hold no game");
-    for (size_t i = 0; i < games.count; i++)
-        pz_error_append(error, "%s %s", i ? "," : "", games.names[i]);
-}
-
-static bool refuse_name(const char *name, const char *plugin_path, pz_error *error)
-{
-    pz_game_names games;
-    pz_list_games(plugin_path, &games);
-    pz_spelling spelling = pz_spelling_of(name);
-    for (size_t i = 0; i < games.count; i++)
-        pz_spelling_consider(&spelling, games.names[i]);
-    pz_error_set(error, PZ_ERROR_INPUT, "unknown game \"%.100s\"", name);
-    char here[PATH_MAX];
-    if (make_path(here, "./%s" SUFFIX, name) && exists(here))
-        pz_error_append(error, "; to load the file in this folder, give --game=%.110s", here);
-    else
-        pz_spelling_suggest(&spelling, error);
-    pz_error_list_games(error, plugin_path);
-    return false;
 }
 
 static bool find_plugin(const char *name, const char *plugin_path, char path[PATH_MAX])
@@ -207,11 +179,11 @@ static bool find_plugin(const char *name, const char *plugin_path, char path[PAT
 
 static bool find_plugin_in_any_case(const char *name, const char *plugin_path, char path[PATH_MAX])
 {
-    pz_game_names games;
-    pz_list_games(plugin_path, &games);
-    for (size_t i = 0; i < games.count; i++)
-        if (strcasecmp(games.names[i], name) == 0)
-            return find_plugin(games.names[i], plugin_path, path);
+    pz_plugin_names plugins;
+    pz_list_plugins(plugin_path, &plugins);
+    for (size_t i = 0; i < plugins.count; i++)
+        if (strcasecmp(plugins.names[i], name) == 0)
+            return find_plugin(plugins.names[i], plugin_path, path);
     return false;
 }
 
@@ -226,13 +198,4 @@ bool pz_locate_plugin(const char *name, const char *plugin_path, char path[PATH_
     if (pz_is_plugin_path(name))
         return make_path(path, "%s%s", strchr(name, '/') ? "" : "./", name);
     return find_plugin(name, plugin_path, path) || find_plugin_in_any_case(name, plugin_path, path);
-}
-
-bool pz_locate_game(const char *name, const char *plugin_path, char path[PATH_MAX], pz_error *error)
-{
-    if (pz_locate_plugin(name, plugin_path, path))
-        return true;
-    return pz_is_plugin_path(name)
-               ? pz_error_set(error, PZ_ERROR_INPUT, "the path of the game is too long")
-               : refuse_name(name, plugin_path, error);
 }

@@ -3,9 +3,9 @@
 #ifndef PZ_HOST_LOCATE_H
 #define PZ_HOST_LOCATE_H
 
-#include "support/error.h"
-
 #include <limits.h>
+#include <stdbool.h>
+#include <stddef.h>
 
 typedef enum pz_folder {
     PZ_FOLDER_PLUGINS,
@@ -24,29 +24,22 @@ bool pz_locate_machine_config(char path[PATH_MAX]);
 /* The user's config file, which may not exist. False if the user has no home. */
 bool pz_locate_user_config(char path[PATH_MAX]);
 
-/* `name` is a game's name, or a path. `plugin_path` lists further folders, between colons, which
- * come first. An unknown name is an error that lists the games. */
-bool pz_locate_game(const char *name, const char *plugin_path, char path[PATH_MAX],
-                    pz_error *error);
-
-/* The same for a plugin of any kind, with no error. */
+/* `name` is a plugin's name, or a path. `plugin_path` lists further folders, between colons, which
+ * come first. */
 bool pz_locate_plugin(const char *name, const char *plugin_path, char path[PATH_MAX]);
 
 /* Whether `name` is a path, and so is not looked for in the plugin folders. */
 bool pz_is_plugin_path(const char *name);
 
-#define PZ_GAME_NAME_SIZE 48
-#define PZ_MOST_GAMES 256
+#define PZ_PLUGIN_NAME_SIZE 48
+#define PZ_MOST_PLUGINS 256
 
-typedef struct pz_game_names {
+typedef struct pz_plugin_names {
     size_t count;
-    char names[PZ_MOST_GAMES][PZ_GAME_NAME_SIZE];
-} pz_game_names;
+    char names[PZ_MOST_PLUGINS][PZ_PLUGIN_NAME_SIZE];
+} pz_plugin_names;
 
-/* Every name that pz_locate_game would find, in alphabetical order. */
-void pz_list_games(const char *plugin_path, pz_game_names *games);
-
-/* Appends "; the games are ..." to the message. */
-void pz_error_list_games(pz_error *error, const char *plugin_path);
+/* Every name that pz_locate_plugin would find, in alphabetical order. */
+void pz_list_plugins(const char *plugin_path, pz_plugin_names *plugins);
 
 #endif

@@ -36,24 +36,32 @@ static void *open_object(const char *path, int scope, const char *kind, pz_error
     return NULL;
 }
 
-typedef struct plugin_kind {
+static const struct {
     const char *symbol, *macro, *name, *setting;
-} plugin_kind;
-
-static const plugin_kind kinds[] = {
-    { PZ_GAME_SYMBOL, "PZ_GAME", "game", "--game" },
-    { PZ_STRATEGY_SYMBOL, "PZ_STRATEGY", "strategy", "--strategy" },
-    { PZ_HEURISTIC_SYMBOL, "PZ_HEURISTIC", "heuristic", "search.heuristic" },
-    { 0 },
+} kinds[] = {
+    [PZ_PLUGIN_GAME] = { PZ_GAME_SYMBOL, "PZ_GAME", "game", "--game" },
+    [PZ_PLUGIN_STRATEGY] = { PZ_STRATEGY_SYMBOL, "PZ_STRATEGY", "strategy", "--strategy" },
+    [PZ_PLUGIN_HEURISTIC] = { PZ_HEURISTIC_SYMBOL, "PZ_HEURISTIC", "heuristic",
+                              "search.heuristic" },
 };
 
-/* NULL if it exports no entry symbol. */
-static const plugin_kind *kind_of(void *handle)
+/* PZ_PLUGIN_KINDS if it exports no entry symbol. */
+static pz_plugin_kind kind_of(void *handle)
 {
-    const plugin_kind *kind = kinds;
-    while (kind->symbol && !dlsym(handle, kind->symbol))
+    pz_plugin_kind kind = PZ_PLUGIN_GAME;
+    while (kind < PZ_PLUGIN_KINDS && !dlsym(handle, kinds[kind].symbol))
         kind++;
-    return kind->symbol ? kind : NULL;
+    return kind;
+}
+
+pz_plugin_kind pz_plugin_kind_of(const char *path)
+{
+    void *handle = dlopen(path, RTLD_LAZY | RTLD_LOCAL);
+    if (!handle)
+        return PZ_PLUGIN_GAME;
+    pz_plugin_kind kind = kind_of(handle);
+    dlclose(handle);
+    return kind < PZ_PLUGIN_KINDS ? kind : PZ_PLUGIN_GAME;
 }
 
 static const void *find_entry(void *handle, const char *path, const char *symbol, pz_error *error)
@@ -61,15 +69,15 @@ static const void *find_entry(void *handle, const char *path, const char *symbol
     const void *entry = dlsym(handle, symbol);
     if (entry)
         return entry;
-    const plugin_kind *wanted = kinds, *found = kind_of(handle);
-    while (strcmp(wanted->symbol, symbol) != 0)
+    pz_plugin_kind wanted = PZ_PLUGIN_GAME, found = kind_of(handle);
+    while (strcmp(kinds[wanted].symbol, symbol) != 0)
         wanted++;
-    if (found)
+    if (found != PZ_PLUGIN_KINDS)
         pz_error_set(error, PZ_ERROR_INPUT, "plugin %s is a %s, not a %s; give it to %s", path,
-                     found->name, wanted->name, found->setting);
+                     kinds[found].name, kinds[wanted].name, kinds[found].setting);
     else
         pz_error_set(error, PZ_ERROR_PLUGIN, "plugin %s has no entry symbol %s; define it with %s",
-                     path, symbol, wanted->macro);
+                     path, symbol, kinds[wanted].macro);
     return NULL;
 }
 
@@ -121,7 +129,6 @@ bool pz_plugin_load(pz_plugin *plugin, const char *path, pz_error *error)
     if (!plugin->handle)
         return false;
     const pz_game *game = find_entry(plugin->handle, path, PZ_GAME_SYMBOL, error);
-    plugin->is_another_kind = !game && kind_of(plugin->handle);
     if (game)
         adopt(plugin, game, error);
     if (!plugin->game)

@@ -8,13 +8,22 @@
 #include <limits.h>
 #include <puzzle/game.h>
 
-/* It must stay in place while it is loaded. */
+typedef enum pz_plugin_kind {
+    PZ_PLUGIN_GAME,
+    PZ_PLUGIN_STRATEGY,
+    PZ_PLUGIN_HEURISTIC,
+    PZ_PLUGIN_KINDS
+} pz_plugin_kind;
+
+/* It opens the file to see. One that is broken counts as a game, and loading that will say why. */
+pz_plugin_kind pz_plugin_kind_of(const char *path);
+
+/* A game. It must stay in place while it is loaded. */
 typedef struct pz_plugin {
     const pz_game *game; /* NULL until it is loaded */
     pz_game table;
     uint64_t fingerprint; /* of its stated rules_version, or else of its file as it was loaded */
     void *handle;
-    bool is_another_kind; /* the last load failed since the file is a strategy or a heuristic */
     char path[PATH_MAX];
 } pz_plugin;
 

@@ -5,12 +5,6 @@
 
 #include <stdlib.h>
 
-static void dispose(pz_rules *rules)
-{
-    pz_case_free(rules->owner);
-    free(rules);
-}
-
 static void read_rules(pz_host *host, void *context)
 {
     pz_rules *rules = context;
@@ -31,7 +25,7 @@ pz_rules *pz_rules_read(const pz_setup *base, pz_source *source, pz_error *error
         pz_error_no_memory(error);
         return NULL;
     }
-    *rules = (pz_rules){ .setup = *base, .owner = owner, .holders = 1, .dispose = dispose };
+    *rules = (pz_rules){ .setup = *base, .owner = owner, .holders = 1 };
     rules->setup.rules = rules;
 
     const char *top = source->cursor;
@@ -40,7 +34,7 @@ pz_rules *pz_rules_read(const pz_setup *base, pz_source *source, pz_error *error
         rules->fingerprint = pz_checksum(0, owner->origin.text.text, owner->origin.text.length);
         return rules;
     }
-    dispose(rules);
+    pz_rules_release(rules);
     return NULL;
 }
 

@@ -5,26 +5,12 @@
 #include "host/case.h"
 
 typedef struct pz_rules {
-    pz_setup setup;       /* for the levels that are played by these rules */
-    const void *data;     /* the plugin's own */
-    pz_case *owner;       /* of that memory; its origin has the text, and it has any warnings */
-    uint64_t fingerprint; /* of the text */
-    atomic_size_t holders;
-    void (*dispose)(struct pz_rules *rules);
+    pz_setup setup;        /* for the levels that are played by these rules */
+    const void *data;      /* the plugin's own */
+    pz_case *owner;        /* of that memory; its origin has the text, and it has any warnings */
+    uint64_t fingerprint;  /* of the text */
+    atomic_size_t holders; /* see pz_rules_hold */
 } pz_rules;
-
-/* Both may be called on any thread, and on NULL. The last holder frees the rules. */
-static inline void pz_rules_hold(pz_rules *rules)
-{
-    if (rules)
-        rules->holders++;
-}
-
-static inline void pz_rules_release(pz_rules *rules)
-{
-    if (rules && --rules->holders == 0)
-        rules->dispose(rules);
-}
 
 struct pz_source;
 

@@ -55,9 +55,9 @@ static bool check_name(const char *name, pz_error *error)
             "\"%.100s\" cannot name a plugin: start with a letter, and use only a-z, "
             "0-9, '_' and '-'",
             name);
-    return strlen(name) < PZ_GAME_NAME_SIZE ||
+    return strlen(name) < PZ_PLUGIN_NAME_SIZE ||
            pz_error_set(error, PZ_ERROR_INPUT, "a plugin's name has at most %d characters",
-                        PZ_GAME_NAME_SIZE - 1);
+                        PZ_PLUGIN_NAME_SIZE - 1);
 }
 
 /* As one word of a shell command in a makefile. */

@@ -1,9 +1,9 @@
 #include "fuzz/targets.h"
 
 #include "api/engine.h"
+#include "api/games.h"
 #include "config/ini_file.h"
 #include "host/input/reader.h"
-#include "model/adapter.h"
 #include "output/answer.h"
 
 #include <puzzle/ext/chance.h>
@@ -68,14 +68,15 @@ static void open_rig(rig *test, const pz_game *game, bool strict, pz_span input)
 {
     pz_error error;
     *test = (rig){ .memory = { .limit = MEMORY }, .config = pz_config_new() };
-    INSIST(pz_plugin_link(&test->plugin, game, &error) && pz_adapter_install(&test->plugin, &error),
-           error.message);
+    INSIST(pz_game_open_linked(&test->plugin, game, &error), error.message);
     game = test->plugin.game;
     pz_cores_init(&test->cores, 1, pz_thread_start);
     INSIST(pz_settings_read(&test->settings, test->config, game, &error), error.message);
     test->settings.engine.strict = strict;
-    test->setup =
-        pz_engine_setup_for(&(pz_engine){ .plugin.game = game }, &test->settings, &test->memory);
+    INSIST(pz_engine_make_setup(&(pz_engine){ .plugin.game = game }, &test->settings, test->config,
+                                &test->setup, &error),
+           error.message);
+    test->setup.memory = &test->memory;
     INSIST(pz_reader_open_text(&test->reader, &test->setup, "input", input, &error), error.message);
     test->source = test->reader.source;
 }
@@ -83,7 +84,7 @@ static void open_rig(rig *test, const pz_game *game, bool strict, pz_span input)
 static void close_rig(rig *test)
 {
     pz_reader_close(&test->reader);
-    pz_adapter_remove(&test->plugin);
+    pz_game_close(&test->plugin);
     pz_config_free(test->config);
     INSIST(test->memory.used == 0, "memory is still charged");
 }

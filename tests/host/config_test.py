@@ -79,6 +79,7 @@ class Effect(unittest.TestCase):
             (["--set=search.weight=3", "--strategy=bfs"], "search.weight has no effect with bfs"),
             (["--set=search.max_depth=3"], "search.max_depth has no effect with solve"),
             (["--set=chance.games=3"], "chance.games has no effect with a game without dice"),
+            (["--seed=3"], "engine.seed has no effect with a game without dice"),
             (["--set=cave.horizon=3"], "cave.horizon has no effect with maze"),
         ]:
             with self.subTest(arguments=arguments):

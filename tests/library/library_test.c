@@ -80,6 +80,36 @@ START_TEST(each_position_of_a_solution_costs_what_is_left)
 }
 END_TEST
 
+START_TEST(a_given_solution_is_improved_and_kept_at_a_limit)
+{
+    subject test;
+    open_subject(&test, "tiles", eight);
+    ck_assert_ptr_null(pz_puzzle_improve(test.puzzle, "UU", &test.error));
+    ck_assert_ptr_nonnull(strstr(test.error.message, "no solution"));
+    set(&test, "search.node_limit", _i ? "1" : "0");
+    pz_solution *better = pz_puzzle_improve(test.puzzle, "UDUURDDR", &test.error);
+    ck_assert_int_eq(pz_solution_status(better), PZ_STATUS_SOLVED);
+    ck_assert_uint_le(pz_solution_cost(better), _i ? 8 : 6);
+    pz_solution_free(better);
+    close_subject(&test);
+}
+END_TEST
+
+START_TEST(a_game_that_the_settings_refuse_is_not_loaded)
+{
+    subject test = { .engine = pz_engine_new(&test.error) };
+    char folder[PATH_MAX];
+    snprintf(folder, sizeof folder, "%s/plugins/.libs", getenv("PZ_BUILD"));
+    set(&test, "engine.plugin_path", folder);
+    set(&test, "search.strategy", "bfs");
+    ck_assert(!pz_engine_load_game(test.engine, "coins", &test.error));
+    ck_assert_ptr_nonnull(strstr(test.error.message, "coins has dice"));
+    ck_assert_ptr_null(pz_levels_open_text(test.engine, "", 0, &test.error));
+    INSIST(&test, pz_engine_load_game(test.engine, "tiles", &test.error));
+    close_subject(&test);
+}
+END_TEST
+
 START_TEST(an_illegal_move_leaves_the_position_as_it_was)
 {
     subject test;
@@ -254,6 +284,8 @@ struct pz_level {
 static pz_level *read_end(pz_host *host)
 {
     pz_level *level = pz_alloc(host, 1, sizeof *level);
+    if (*pz_peek(host) == '-')
+        pz_note(host, "counting goes up");
     level->end = (uint8_t)pz_read_integer(host, "the end", 0, 100);
     return level;
 }
@@ -313,6 +345,43 @@ START_TEST(a_linked_game_is_solved_unless_it_refuses_a_move)
 }
 END_TEST
 
+START_TEST(what_a_game_says_of_a_bad_level_is_kept)
+{
+    subject test = { .engine = pz_engine_new(&test.error) };
+    INSIST(&test, pz_engine_link_game(test.engine, &counting, &test.error));
+    pz_levels *levels = pz_levels_open_text(test.engine, "-1", 2, &test.error);
+    ck_assert_ptr_null(pz_levels_next(levels, &test.error));
+    ck_assert_str_eq(pz_levels_warnings(levels), "counting goes up\n");
+    pz_levels_close(levels);
+    close_subject(&test);
+}
+END_TEST
+
+static pz_score score(const pz_level *level, const void *state)
+{
+    return level->end - *(const uint8_t *)state;
+}
+
+static bool decline(pz_level *level, pz_host *host)
+{
+    (void)level, (void)host;
+    return false;
+}
+
+START_TEST(a_fault_of_the_game_is_not_taken_for_a_lack_of_memory)
+{
+    const pz_scoring scoring = { .score = score };
+    pz_game scored = counting;
+    scored.extensions = (const pz_extension[]){ { PZ_EXT_SCORE, &scoring, decline }, { 0 } };
+    subject test = { .engine = pz_engine_new(&test.error) };
+    INSIST(&test, pz_engine_link_game(test.engine, &scored, &test.error));
+    read_level(&test, "7");
+    ck_assert_ptr_null(pz_puzzle_start(test.puzzle, &test.error));
+    ck_assert_str_eq(test.error.message, "plugin counting has no score for this level");
+    close_subject(&test);
+}
+END_TEST
+
 Suite *make_suite(void)
 {
     TCase *tests = tcase_create("library");
@@ -328,6 +397,10 @@ Suite *make_suite(void)
     tcase_add_test(tests, options_hold_for_later_levels_and_a_bad_one_changes_nothing);
     tcase_add_test(tests, two_engines_keep_their_own_limits_and_one_is_cancelled);
     tcase_add_test(tests, a_linked_game_is_solved_unless_it_refuses_a_move);
+    tcase_add_loop_test(tests, a_given_solution_is_improved_and_kept_at_a_limit, 0, 2);
+    tcase_add_test(tests, a_game_that_the_settings_refuse_is_not_loaded);
+    tcase_add_test(tests, what_a_game_says_of_a_bad_level_is_kept);
+    tcase_add_test(tests, a_fault_of_the_game_is_not_taken_for_a_lack_of_memory);
     Suite *suite = suite_create("library");
     suite_add_tcase(suite, tests);
     return suite;

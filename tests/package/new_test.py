@@ -101,7 +101,7 @@ class New(unittest.TestCase):
         self.assertIn("takes one name", self.refusal("one", "two"))
 
     def test_names_that_are_taken(self):
-        self.assertIn("already a game called tiles", self.refusal("tiles"))
+        self.assertIn("already a plugin called tiles", self.refusal("tiles"))
         self.assertIn("[search] is a section", self.refusal("search"))
 
     def test_nothing_is_overwritten(self):

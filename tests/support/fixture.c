@@ -60,11 +60,11 @@ void fixture_open(fixture *test, const pz_game *game, const char *text, const ch
     int64_t memory_limit = test->settings.search.memory_limit;
     test->memory.limit = memory_limit ? (size_t)memory_limit : (size_t)1 << 30;
     pz_cores_init(&test->cores, (unsigned)test->settings.engine.threads, pz_thread_start);
-    test->setup =
-        pz_engine_setup_for(&(pz_engine){ .plugin.game = game }, &test->settings, &test->memory);
-    test->tables = pz_tables_new(&test->memory);
-
     pz_error error;
+    ck_assert(pz_engine_make_setup(&(pz_engine){ .plugin.game = game }, &test->settings,
+                                   test->config, &test->setup, &error));
+    test->setup.memory = &test->memory;
+    test->tables = pz_tables_new(&test->memory);
     test->puzzle = pz_case_from_text(&test->setup, text, &error);
     ck_assert_msg(test->puzzle, "%s\n%s", error.message, error.excerpt);
     start_budget(test);

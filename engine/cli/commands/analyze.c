@@ -52,7 +52,7 @@ static pz_exit report(pz_job *job, const pz_analysis *analysis)
 
 static pz_exit analyze_case(pz_job *job)
 {
-    if (pz_scoring_of(job->session->engine->setup.game))
+    if (pz_scoring_of(job->session->engine->plugin.game))
         return pz_analyze_score(job);
     pz_request request = pz_job_request(job);
     request.no_statistics = true;
@@ -74,7 +74,7 @@ static pz_exit run(pz_session *session)
         .seed = (uint64_t)session->engine->settings.engine.seed,
         .insists_on_exact = strcmp(settings->strategy, "exact") == 0,
     };
-    pz_subsearch_configure(settings, session->engine->config, session->engine->setup.game,
+    pz_subsearch_configure(settings, session->engine->config, session->engine->plugin.game,
                            DEFAULT_SECONDS);
     return pz_batch_run(
         session,
@@ -89,6 +89,6 @@ const pz_command pz_analyze_command = {
                "figure that is only a bound says \"at least\", and the exit code is then 3.",
     .flags = flags,
     .flags_size = sizeof(analyze_flags),
-    .ignores = "checkpoint",
+    .ignores = PZ_NAMES("checkpoint"),
     .run = run,
 };

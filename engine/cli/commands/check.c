@@ -154,7 +154,7 @@ static void blame_invention(pz_report *report, const pz_error *refusal)
 /* A recipe that the game turns down is passed over. */
 static pz_exit check_invention(check_run *self, size_t number, pz_watchdog *reading)
 {
-    const pz_setup *setup = &self->session->engine->setup;
+    const pz_setup *setup = self->session->engine->setup;
     pz_invention order = { self->inventor, recipes[number].recipe,
                            pz_random_stream(self->request.seed, number) };
     pz_text text = { 0 };
@@ -198,7 +198,7 @@ static pz_exit check_all(pz_watchdog *reading, void *context)
 /* With no LEVEL: the game's installed sample, and levels that it invents. */
 static bool choose_levels(check_run *self, char sample[PATH_MAX])
 {
-    const pz_setup *setup = &self->session->engine->setup;
+    const pz_setup *setup = self->session->engine->setup;
     const pz_game *game = setup->game;
     const pz_editing *editing = pz_extension_functions(game->extensions, PZ_EXT_EDITING);
     pz_locate_folder(PZ_FOLDER_CONFIG, sample);
@@ -250,7 +250,7 @@ static pz_check_request make_request(pz_session *session)
     bool has_limit = limits->time_limit > 0 || limits->node_limit > 0;
     return (pz_check_request){
         .settings = limits,
-        .globals = pz_globals_checksum(session->engine->setup.game),
+        .globals = pz_globals_checksum(session->engine->plugin.game),
         .cores = &session->engine->cores,
         .nodes = limits->node_limit ? (uint64_t)limits->node_limit : DEFAULT_NODES,
         .seed = (uint64_t)session->engine->settings.engine.seed,
@@ -288,7 +288,8 @@ const pz_command pz_check_command = {
                "that --strategy or search.heuristic names is tested too.",
     .flags = flag_table,
     .flags_size = sizeof(flags),
-    .searches = PZ_SEARCHES_NOT,
-    .ignores = "stats",
+    .searches = PZ_SEARCHES_TO_TEST,
+    .ignores = PZ_NAMES("stats"),
+    .is_random = true,
     .run = run,
 };

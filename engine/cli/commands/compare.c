@@ -10,7 +10,6 @@
 #include "output/plot.h"
 #include "process/crash.h"
 #include "process/interrupt.h"
-#include "search/plugins/loaded.h"
 #include "support/json.h"
 
 #include <inttypes.h>
@@ -29,18 +28,19 @@ typedef struct compare_flags {
 } compare_flags;
 
 #define FLAG(field) .name = #field, .offset = offsetof(compare_flags, field)
-#define ROW_FLAG(field) \
-    .name = #field, .offset = offsetof(compare_flags, rows.field), .kind = PZ_OPTION_TEXT
+#define ROW_FLAG(field) .name = #field, .offset = offsetof(compare_flags, rows.field)
 
 static const pz_option flags[] = {
-    { ROW_FLAG(strategies), .help = "strategies to run, with commas between them" },
-    { ROW_FLAG(configs), .help = "config files or presets to run, with commas between them" },
-    { ROW_FLAG(vary),
+    { ROW_FLAG(strategies), .kind = PZ_OPTION_TEXT,
+      .help = "strategies to run, with commas between them" },
+    { ROW_FLAG(configs), .kind = PZ_OPTION_INPUT_FILE,
+      .help = "config files or presets to run, with commas between them" },
+    { ROW_FLAG(vary), .kind = PZ_OPTION_TEXT,
       .help = "a setting and its values, as search.weight=1,1.5,2; may be repeated" },
     { FLAG(repeats), .kind = PZ_OPTION_INTEGER, .fallback = "1", .min = 1, .max = MOST_REPEATS,
       .help = "run each row this many times, and show the median" },
     { FLAG(summary), .kind = PZ_OPTION_SWITCH, .help = "print only the summary, in any format" },
-    { FLAG(plot), .kind = PZ_OPTION_TEXT,
+    { FLAG(plot), .kind = PZ_OPTION_OUTPUT_FILE,
       .help = "draw levels solved against time, and row against row, in this SVG file" },
     { 0 },
 };
@@ -64,9 +64,7 @@ typedef struct compare_run {
 
     pz_ordered_output output;
     pthread_mutex_t progress_lock;
-    /* Of the run in progress. */
-    uint64_t case_number;
-    pz_text plugin_paths;
+    uint64_t case_number; /* of the run in progress */
 } compare_run;
 
 static int format_of(const compare_run *self)
@@ -227,8 +225,7 @@ static bool note_disagreements(const pz_comparison *comparison, size_t level, pz
         pz_text_free(&explanation);
     }
     if (found)
-        pz_job_note(job, "unless the rows change the rules, an extension of the game is wrong; "
-                         "`engine check` can find it");
+        pz_job_note(job, "an extension of the game is wrong; `engine check` can find it");
     return found;
 }
 
@@ -308,24 +305,10 @@ static void show_progress(const pz_budget *budget, void *context)
     pthread_mutex_unlock(&self->progress_lock);
 }
 
-/* A row may bring a strategy or a heuristic of its own, which a crash should name too. */
-static void name_plugins(compare_run *self, const pz_search_settings *search)
-{
-    const char *game = self->session->engine->plugin.path;
-    pz_text *paths = &self->plugin_paths;
-    pz_text_clear(paths);
-    pz_text_add(paths, game);
-    if (search->loaded_strategy)
-        pz_text_printf(paths, " or %s", search->loaded_strategy->path);
-    if (search->loaded_heuristic)
-        pz_text_printf(paths, " or %s", search->loaded_heuristic->path);
-    pz_crash_blame(paths->failed ? game : paths->data);
-}
-
 static void begin_run(void *context, const pz_comparison_row *row, size_t level, pz_budget *budget)
 {
     compare_run *self = context;
-    name_plugins(self, &row->search);
+    pz_crash_blame(row->plugin_paths);
     self->case_number = self->levels[level]->origin.number;
     pz_crash_set_scene((pz_crash_scene){ .case_number = self->case_number });
     budget->on_progress = show_progress;
@@ -340,7 +323,6 @@ static pz_exit compare(compare_run *self, pz_output *plot)
         code = pz_console_report(&error);
     pz_crash_set_scene((pz_crash_scene){ 0 });
     pz_crash_blame(self->session->engine->plugin.path);
-    pz_text_free(&self->plugin_paths);
     print_bad_input_before(self, SIZE_MAX);
 
     pz_row_summary summaries[PZ_MAX_COMPARISON_ROWS];
@@ -413,7 +395,7 @@ const pz_command pz_compare_command = {
     .flags_size = sizeof(compare_flags),
     .repeatable = "vary",
     .searches = PZ_SEARCHES_MANY_WAYS,
-    .ignores = "checkpoint stats table_cache",
+    .ignores = PZ_NAMES("checkpoint", "stats", "table_cache"),
     .writes_csv = true,
     .run = run,
 };

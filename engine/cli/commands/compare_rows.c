@@ -3,7 +3,7 @@
 #include "api/config_files.h"
 #include "chance/dice.h"
 #include "config/option.h"
-#include "search/plugins/loaded.h"
+#include "search/strategy.h"
 
 /* The rows are all the ways to pick one value on each axis. An axis with no values is left as the
  * run's own settings have it. */
@@ -80,8 +80,9 @@ static bool add_varied(builder *self, const char *line)
 
 static void add_every_strategy(builder *self)
 {
-    bool (*describe)(size_t, const char **, const char **) =
-        pz_chance_of(self->engine->setup.game) ? pz_chance_strategy_describe : pz_strategy_describe;
+    bool (*describe)(size_t, const char **, const char **) = pz_chance_of(self->engine->plugin.game)
+                                                                 ? pz_chance_strategy_describe
+                                                                 : pz_strategy_describe;
     axis *strategies = &self->axes[STRATEGIES];
     const char *name, *summary;
     for (size_t i = 0; describe(i, &name, &summary); i++)
@@ -117,35 +118,20 @@ static void warn_once(const builder *self, const char *lines)
 
 static void warn_of_no_effect(const builder *self, const pz_assignment *given, const char *where)
 {
-    pz_error warning;
-    pz_error_set(&warning, PZ_ERROR_INPUT, "warning: %s.%s has no effect %s", given->section,
-                 given->key, where);
-    pz_assignment_blame(given, &warning);
     pz_text line = { 0 };
-    pz_error_write(&warning, &line);
+    pz_assignment_warn(given, &line, "%s.%s has no effect %s", given->section, given->key, where);
     warn_once(self, pz_text_string(&line));
     pz_text_free(&line);
-}
-
-static bool is_in_section(const pz_assignment *assignment, const char *section)
-{
-    size_t length = strlen(section);
-    return strncmp(assignment->section, section, length) == 0 &&
-           strchr(".", assignment->section[length]);
 }
 
 /* Whether it is a setting of the whole run, or one that would let a row gain from another. */
 static bool is_fixed(const pz_assignment *assignment)
 {
-    static const char *const keys[][2] = {
-        { "engine", "game" },        { "engine", "rules" },      { "engine", "format" },
-        { "engine", "case" },        { "engine", "stats" },      { "engine", "plugin_path" },
-        { "search", "table_cache" }, { "search", "checkpoint" },
-    };
-    for (size_t i = 0; i < sizeof keys / sizeof *keys; i++)
-        if (is_in_section(assignment, keys[i][0]) && pz_names_match(assignment->key, keys[i][1]))
-            return true;
-    return false;
+    if (pz_assignment_is_in(assignment, "search"))
+        return pz_name_is_among(assignment->key, PZ_NAMES("table_cache", "checkpoint"));
+    return pz_assignment_is_in(assignment, "engine") &&
+           pz_name_is_among(assignment->key,
+                            PZ_NAMES("game", "rules", "format", "case", "stats", "plugin_path"));
 }
 
 /* The file comes after the other files, so the flags must be given once more to stay on top. */
@@ -156,7 +142,7 @@ static bool add_file(const builder *self, pz_config *config, const char *file)
         !pz_settings_keep_game(config, engine->config, engine->plugin.game, self->error))
         return false;
     for (const pz_assignment *each = config->first; each; each = each->next)
-        if (each->layer > engine->config->layer && is_in_section(each, "search") &&
+        if (each->layer > engine->config->layer && pz_assignment_is_in(each, "search") &&
             is_fixed(each) && *each->value)
             warn_of_no_effect(self, each, "with compare");
     for (const pz_assignment *each = engine->config->first; each; each = each->next) {
@@ -168,23 +154,12 @@ static bool add_file(const builder *self, pz_config *config, const char *file)
     return true;
 }
 
-static bool set(const builder *self, pz_config *config, const char *key, const char *value,
-                const char *flag)
-{
-    pz_text setting = { 0 };
-    pz_text_printf(&setting, "%s=%s", key, value);
-    bool added = setting.failed ? pz_error_no_memory(self->error)
-                                : pz_config_set(config, setting.data, flag, self->error);
-    pz_text_free(&setting);
-    return added;
-}
-
 static bool vary(const builder *self, pz_config *config, pz_varied_setting setting)
 {
-    if (!set(self, config, setting.key, setting.value, "--vary"))
+    if (!pz_config_assign(config, setting.key, setting.value, "--vary", self->error))
         return false;
     const pz_assignment *added = config->last;
-    bool repeats_list = self->axes[STRATEGIES].count && is_in_section(added, "search") &&
+    bool repeats_list = self->axes[STRATEGIES].count && pz_assignment_is_in(added, "search") &&
                         pz_names_match(added->key, "strategy");
     return !(is_fixed(added) || repeats_list) ||
            pz_error_set(self->error, PZ_ERROR_INPUT, "--vary cannot change %s%s", setting.key,
@@ -200,13 +175,13 @@ static bool apply(const builder *self, pz_config *config, pz_comparison_row *row
     if (strcmp(settings.engine.rules, engine->settings.engine.rules) != 0)
         return pz_error_set(self->error, PZ_ERROR_INPUT,
                             "%s names other rules than those of this run", row->config);
-    row->setup = pz_engine_setup_for(engine, &settings, &engine->memory);
+    row->plugin_paths = pz_engine_plugin_paths(engine, &settings.search);
     row->search = settings.search;
     row->chance = settings.chance;
     row->seed = (uint64_t)settings.engine.seed;
     row->threads =
         settings.engine.threads ? (unsigned)settings.engine.threads : engine->cores.total;
-    return true;
+    return pz_engine_make_setup(engine, &settings, config, &row->setup, self->error);
 }
 
 /* Its values with spaces between them, and the key before each that is varied. */
@@ -235,8 +210,8 @@ static bool make_row(const builder *self, size_t index, pz_config *config, pz_co
         }
     row->config = values[CONFIGS];
     if ((row->config && !add_file(self, config, row->config)) ||
-        (values[STRATEGIES] &&
-         !set(self, config, "search.strategy", values[STRATEGIES], "--strategy")))
+        (values[STRATEGIES] && !pz_config_assign(config, "search.strategy", values[STRATEGIES],
+                                                 "--strategy", self->error)))
         return false;
     for (size_t i = FIRST_VARIED; i < self->axis_count; i++) {
         row->varied[i - FIRST_VARIED] = (pz_varied_setting){ self->axes[i].key, values[i] };
@@ -250,18 +225,14 @@ static bool make_row(const builder *self, size_t index, pz_config *config, pz_co
 
 static bool affects(const pz_assignment *given, const pz_comparison_row *row)
 {
-    const pz_loaded_strategy *strategy = row->search.loaded_strategy;
-    const pz_loaded_heuristic *heuristic = row->search.loaded_heuristic;
-    if (pz_is_plugin_option(given, PZ_STRATEGY_SECTION))
-        return strategy && pz_is_option_of(given, PZ_STRATEGY_SECTION, strategy->plugin->name);
-    if (pz_is_plugin_option(given, PZ_HEURISTIC_SECTION))
-        return heuristic && pz_is_option_of(given, PZ_HEURISTIC_SECTION, heuristic->plugin->name);
+    if (pz_setting_is_for_plugin(given))
+        return pz_setting_reaches_plugin(given, &row->search);
     if (!pz_setting_concerns(given, row->setup.game))
         return false;
-    if (is_in_section(given, "search"))
+    if (pz_assignment_is_in(given, "search"))
         return pz_solve_heeds(row->search.strategy,
                               pz_option_find(pz_search_options, given->key)->name);
-    return !is_in_section(given, "chance") || pz_chance_of(row->setup.game);
+    return !pz_assignment_is_in(given, "chance") || pz_chance_of(row->setup.game);
 }
 
 static bool affects_some_row(const pz_assignment *given, const pz_row_list *list)

@@ -88,6 +88,6 @@ const pz_command pz_explore_command = {
                "To stop at a depth, give --set search.max_depth=N.",
     .uses_cluster = true,
     .searches = PZ_SEARCHES_LAYERS,
-    .ignores = "seed",
+    .ignores = PZ_NAMES("seed"),
     .run = run,
 };

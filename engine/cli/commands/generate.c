@@ -36,7 +36,7 @@ static const pz_option flags[] = {
       .help = "how many levels to make" },
     { FLAG(parts), .kind = PZ_OPTION_TEXT,
       .help = "monsters, boxes or the like in a level, as 4 or 2-6; by default the game chooses" },
-    { FLAG(from), .kind = PZ_OPTION_TEXT,
+    { FLAG(from), .kind = PZ_OPTION_INPUT_FILE,
       .help = "start from the levels of this file, and change them" },
     { CONSTRAINT(min_cost), .kind = PZ_OPTION_INTEGER, .max = MOST_EXACT,
       .help = "the best solution costs at least this" },
@@ -52,7 +52,7 @@ static const pz_option flags[] = {
     { CONSTRAINT(unsolvable), .kind = PZ_OPTION_SWITCH, .help = "there is no solution" },
     { CONSTRAINT(no_search), .kind = PZ_OPTION_SWITCH,
       .help = "take levels as the game draws them, however hard, and prove nothing" },
-    { FLAG(output), .kind = PZ_OPTION_TEXT, .help = "write to this file" },
+    { FLAG(output), .kind = PZ_OPTION_OUTPUT_FILE, .help = "write to this file" },
     { 0 },
 };
 
@@ -194,10 +194,10 @@ static pz_exit run(pz_session *session)
     if (!*asked->from && *engine->settings.engine.cases)
         pz_console_notice("warning: engine.case has no effect with generate, but for --from");
     pz_search_settings *search = &engine->settings.search;
-    pz_subsearch_configure(search, engine->config, engine->setup.game, DEFAULT_SECONDS);
+    pz_subsearch_configure(search, engine->config, engine->plugin.game, DEFAULT_SECONDS);
     pz_budget budget;
-    pz_level_file starts = { &engine->setup };
-    pz_generation_task task = { .setup = &engine->setup,
+    pz_level_file starts = { engine->setup };
+    pz_generation_task task = { .setup = engine->setup,
                                 .settings = search,
                                 .count = (size_t)asked->count,
                                 .seed = (uint64_t)engine->settings.engine.seed,
@@ -211,8 +211,8 @@ static pz_exit run(pz_session *session)
                  (!task.starts || read_starts(session, &starts, &error)) &&
                  pz_generation_task_check(&task, &error) &&
                  pz_output_open(&output, asked->output, &error);
-    pz_budget_init(&budget, &engine->memory, &engine->cores, engine->setup.cancelled,
-                   search->time_limit, 0);
+    pz_budget_init(&budget, &engine->memory, &engine->cores, engine->cancelled, search->time_limit,
+                   0);
     pz_exit code = ready ? pz_output_close(&output, generate(engine, &task, &output))
                          : pz_console_report(&error);
     pz_level_file_free(&starts);
@@ -231,6 +231,7 @@ const pz_command pz_generate_command = {
                "them. Add --no-search for a sample that does not lean to easy levels.",
     .flags = flags,
     .flags_size = sizeof(generate_flags),
-    .ignores = "checkpoint",
+    .ignores = PZ_NAMES("checkpoint"),
+    .is_random = true,
     .run = run,
 };

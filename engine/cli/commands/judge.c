@@ -31,7 +31,8 @@ static const pz_option flags[] = {
       .help = "the side of a random level; the game's choice unless told" },
     { FIELD(max_queries), .kind = PZ_OPTION_INTEGER, .fallback = "200000", .min = 1,
       .max = INT64_MAX, .help = "queries in which a game must be won" },
-    { FIELD(transcript), .kind = PZ_OPTION_TEXT, .help = "a file to get all that both sides say" },
+    { FIELD(transcript), .kind = PZ_OPTION_OUTPUT_FILE,
+      .help = "a file to get all that both sides say" },
     { 0 },
 };
 
@@ -137,7 +138,7 @@ static pz_exit referee_games(pz_job *job)
 static pz_exit referee_random_levels(pz_session *session, court *judge)
 {
     pz_job job = { .session = session, .context = judge };
-    job.query = (pz_query){ pz_case_blank(&session->engine->setup), &job.budget, &job.error };
+    job.query = (pz_query){ pz_case_blank(session->engine->setup), &job.budget, &job.error };
     pz_session_budget(session, &job.budget);
     if (!job.query.puzzle) {
         pz_error error;
@@ -159,7 +160,7 @@ static bool open_court(const pz_session *session, court *judge, pz_error *error)
 {
     const judge_flags *asked = session->flags;
     const pz_settings *settings = &session->engine->settings;
-    const pz_game *game = session->engine->setup.game;
+    const pz_game *game = session->engine->plugin.game;
     int64_t usual_games = settings->chance.games > 1 ? settings->chance.games : USUAL_GAMES;
     *judge = (court){
         .referee = { .player = session->program,

@@ -1,12 +1,14 @@
 /* engine list: the games, strategies and options that there are. */
+#include "api/games.h"
 #include "cli/command.h"
 #include "cli/help.h"
 #include "config/option.h"
-#include "host/locate.h"
-#include "model/adapter.h"
 #include "output/console.h"
 #include "process/crash.h"
+#include "search/plugins/loaded.h"
 #include "support/json.h"
+
+#include <stdio.h>
 
 typedef struct listing {
     const pz_session *session;
@@ -43,56 +45,113 @@ static void write_row(listing *list, const char *kind, row entry)
     }
 }
 
-typedef void game_lister(listing *list, const char *name, const pz_game *game);
+/* What is listed of a plugin of any kind. */
+typedef struct plugin_facts {
+    const char *name, *summary;
+    const char *section; /* of its options */
+    const pz_option *options;
+    const pz_extension *extensions;
+} plugin_facts;
 
-/* The game that was named, or else all. One that does not load is reported, and left out. */
-static void for_each_game(listing *list, game_lister *visit)
+typedef void plugin_lister(listing *list, const plugin_facts *plugin);
+
+static void visit_game(listing *list, const char *name, const pz_game *game, plugin_lister *visit)
 {
-    const pz_session *session = list->session;
-    if (session->engine->setup.game) {
-        visit(list, session->engine->setup.game->name, session->engine->setup.game);
+    visit(list,
+          &(plugin_facts){ name, game->summary, game->name, game->options, game->extensions });
+}
+
+static bool visit_file(listing *list, pz_plugin_kind kind, const char *name, const char *path,
+                       plugin_lister *visit, pz_error *error)
+{
+    pz_config *config = list->session->engine->config;
+    char section[sizeof PZ_HEURISTIC_SECTION "." + PZ_PLUGIN_NAME_SIZE];
+    if (kind == PZ_PLUGIN_STRATEGY) {
+        const pz_loaded_strategy *loaded = pz_strategy_load(path, config, error);
+        if (!loaded)
+            return false;
+        snprintf(section, sizeof section, PZ_STRATEGY_SECTION ".%s", loaded->plugin->name);
+        visit(list,
+              &(plugin_facts){ name, loaded->plugin->summary, section, loaded->plugin->options });
+    } else if (kind == PZ_PLUGIN_HEURISTIC) {
+        const pz_loaded_heuristic *loaded = pz_heuristic_load(path, config, error);
+        if (!loaded)
+            return false;
+        snprintf(section, sizeof section, PZ_HEURISTIC_SECTION ".%s", loaded->plugin->name);
+        visit(list,
+              &(plugin_facts){ name, loaded->plugin->summary, section, loaded->plugin->options });
+    } else {
+        pz_plugin plugin;
+        if (!pz_game_open(&plugin, path, error))
+            return false;
+        visit_game(list, name, plugin.game, visit);
+        pz_game_close(&plugin);
+    }
+    return true;
+}
+
+/* Of games, only the one that was named, if one was. A plugin that does not load is reported, and
+ * left out. */
+static void for_each_plugin(listing *list, pz_plugin_kind kind, plugin_lister *visit)
+{
+    const pz_engine *engine = list->session->engine;
+    if (kind == PZ_PLUGIN_GAME && engine->plugin.game) {
+        visit_game(list, engine->plugin.game->name, engine->plugin.game, visit);
         return;
     }
-    pz_game_names games;
-    pz_list_games(session->engine->settings.engine.plugin_path, &games);
-    for (size_t i = 0; i < games.count; i++) {
-        pz_plugin plugin = { 0 };
+    pz_plugin_names plugins;
+    pz_list_plugins(engine->settings.engine.plugin_path, &plugins);
+    for (size_t i = 0; i < plugins.count; i++) {
+        char path[PATH_MAX];
         pz_error error;
-        pz_crash_blame(plugin.path);
-        if (pz_locate_game(games.names[i], session->engine->settings.engine.plugin_path,
-                           plugin.path, &error) &&
-            pz_plugin_load(&plugin, plugin.path, &error) && pz_adapter_install(&plugin, &error) &&
-            pz_options_validate(plugin.game->options, plugin.game->options_size, &error))
-            visit(list, games.names[i], plugin.game);
-        else if (!plugin.is_another_kind)
-            pz_console_notice("warning: %s is left out: %s", games.names[i], error.message);
-        pz_adapter_remove(&plugin);
-        pz_plugin_unload(&plugin);
+        if (!pz_locate_plugin(plugins.names[i], engine->settings.engine.plugin_path, path))
+            continue;
+        pz_crash_blame(path);
+        if (pz_plugin_kind_of(path) == kind &&
+            !visit_file(list, kind, plugins.names[i], path, visit, &error))
+            pz_console_notice("warning: %s is left out: %s", plugins.names[i], error.message);
         pz_crash_blame(NULL);
     }
 }
 
-static void list_game(listing *list, const char *name, const pz_game *game)
+static void list_game(listing *list, const plugin_facts *game)
 {
     pz_text names = { 0 };
     for (const pz_extension *each = game->extensions; each && each->name; each++)
         pz_text_printf(&names, "%s%.*s", names.length ? ", " : "", (int)strcspn(each->name, "/"),
                        each->name);
-    write_row(list, "game", (row){ name, game->summary, "extensions", pz_text_string(&names) });
+    write_row(list, "game",
+              (row){ game->name, game->summary, "extensions", pz_text_string(&names) });
     list->out.failed |= names.failed;
     pz_text_free(&names);
 }
 
 static void list_games(listing *list)
 {
-    for_each_game(list, list_game);
+    for_each_plugin(list, PZ_PLUGIN_GAME, list_game);
+}
+
+static void list_strategy(listing *list, const plugin_facts *strategy)
+{
+    write_row(list, "strategy", (row){ strategy->name, strategy->summary });
 }
 
 static void list_strategies(listing *list)
 {
-    row entry = { 0 };
-    for (size_t i = 0; pz_any_strategy_describe(i, &entry.name, &entry.summary); i++)
-        write_row(list, "strategy", entry);
+    plugin_facts built_in = { 0 };
+    for (size_t i = 0; pz_any_strategy_describe(i, &built_in.name, &built_in.summary); i++)
+        list_strategy(list, &built_in);
+    for_each_plugin(list, PZ_PLUGIN_STRATEGY, list_strategy);
+}
+
+static void list_heuristic(listing *list, const plugin_facts *heuristic)
+{
+    write_row(list, "heuristic", (row){ heuristic->name, heuristic->summary });
+}
+
+static void list_heuristics(listing *list)
+{
+    for_each_plugin(list, PZ_PLUGIN_HEURISTIC, list_heuristic);
 }
 
 static void list_section(listing *list, const char *section, const pz_option *table)
@@ -112,17 +171,17 @@ static void list_section(listing *list, const char *section, const pz_option *ta
     }
 }
 
-static void list_game_options(listing *list, const char *name, const pz_game *game)
+static void list_plugin_options(listing *list, const plugin_facts *plugin)
 {
-    (void)name;
-    list_section(list, game->name, game->options);
+    list_section(list, plugin->section, plugin->options);
 }
 
 static void list_options(listing *list)
 {
     for (const pz_section *section = pz_sections; section->name; section++)
         list_section(list, section->name, section->options);
-    for_each_game(list, list_game_options);
+    for (pz_plugin_kind kind = 0; kind < PZ_PLUGIN_KINDS; kind++)
+        for_each_plugin(list, kind, list_plugin_options);
 }
 
 static const struct {
@@ -131,6 +190,7 @@ static const struct {
 } topics[] = {
     { "games", "Games", list_games },
     { "strategies", "Strategies", list_strategies },
+    { "heuristics", "Heuristics", list_heuristics },
     { "options", "Options", list_options },
 };
 
@@ -143,13 +203,18 @@ static pz_exit run(pz_session *session)
     for (size_t i = 0; i < sizeof topics / sizeof topics[0]; i++) {
         if (wanted && (strcmp(wanted, topics[i].name) != 0 || session->operands[1]))
             continue;
+        size_t above = list.out.length;
         if (!list.json)
-            pz_text_printf(&list.out, "%s%s:\n", found ? "\n" : "", topics[i].heading);
+            pz_text_printf(&list.out, "%s%s:\n", above ? "\n" : "", topics[i].heading);
+        size_t below = list.out.length;
         topics[i].write(&list);
+        if (!wanted && list.out.length == below)
+            pz_text_truncate(&list.out, above);
         found = true;
     }
     if (!found)
-        pz_console_notice("list takes one of games, strategies and options, or nothing");
+        pz_console_notice(
+            "list takes one of games, strategies, heuristics and options, or nothing");
     pz_exit code = found ? pz_console_print(&list.out) : PZ_EXIT_USAGE;
     pz_text_free(&list.out);
     return code;
@@ -157,7 +222,7 @@ static pz_exit run(pz_session *session)
 
 const pz_command pz_list_command = {
     .name = "list",
-    .operands = "[games|strategies|options]",
+    .operands = "[games|strategies|heuristics|options]",
     .summary = "show the games, strategies and options",
     .game_is_optional = true,
     .run = run,

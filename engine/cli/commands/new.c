@@ -24,12 +24,12 @@ static bool check_name_is_free(const char *name, const pz_session *session, pz_e
             return pz_error_set(error, PZ_ERROR_INPUT,
                                 "[%s] is a section of the engine's settings; choose another name",
                                 section->name);
-    pz_game_names games;
-    pz_list_games(session->engine->settings.engine.plugin_path, &games);
+    pz_plugin_names games;
+    pz_list_plugins(session->engine->settings.engine.plugin_path, &games);
     for (size_t i = 0; i < games.count; i++)
         if (pz_names_match(games.names[i], name))
             return pz_error_set(error, PZ_ERROR_INPUT,
-                                "there is already a game called %s; choose another name",
+                                "there is already a plugin called %s; choose another name",
                                 games.names[i]);
     return true;
 }

@@ -9,7 +9,7 @@ typedef struct pick_flags {
 
 static const pz_option flags[] = {
     { .name = "output",
-      .kind = PZ_OPTION_TEXT,
+      .kind = PZ_OPTION_OUTPUT_FILE,
       .offset = offsetof(pick_flags, output),
       .help = "write to this file" },
     { 0 },
@@ -18,7 +18,7 @@ static const pz_option flags[] = {
 static pz_exit run(pz_session *session)
 {
     const pick_flags *asked = session->flags;
-    pz_level_file file = { &session->engine->setup };
+    pz_level_file file = { session->engine->setup };
     pz_text text = { 0 };
     pz_output output;
     pz_error error;
@@ -45,6 +45,6 @@ const pz_command pz_pick_command = {
     .flags = flags,
     .flags_size = sizeof(pick_flags),
     .searches = PZ_SEARCHES_NOT,
-    .ignores = "format seed stats threads time_limit node_limit",
+    .ignores = PZ_NAMES("format", "seed", "stats", "threads", "time_limit", "node_limit"),
     .run = run,
 };

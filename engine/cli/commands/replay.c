@@ -22,7 +22,7 @@ typedef struct flags {
 } flags;
 
 static const pz_option flag_table[] = {
-    { "output", PZ_OPTION_TEXT, offsetof(flags, output),
+    { "output", PZ_OPTION_OUTPUT_FILE, offsetof(flags, output),
       .help = "write FILE.html, a page, or FILE.svg, a picture; without it, frames go to standard "
               "output" },
     { "moves", PZ_OPTION_TEXT, offsetof(flags, moves), .fallback = no_moves,
@@ -118,7 +118,7 @@ static bool draw(pz_job *job, pz_replay *replay)
     if (run->form == FORM_PAGE)
         pz_write_page_case(
             replay,
-            pz_chance_of(session->engine->setup.game) ? NULL : &session->engine->settings.search,
+            pz_chance_of(session->engine->plugin.game) ? NULL : &session->engine->settings.search,
             &run->writer);
     else if (run->form == FORM_PICTURE)
         pz_write_picture(replay, &run->writer);
@@ -170,7 +170,7 @@ static pz_exit replay_case(pz_job *job)
     pz_replay replay = replay_of(job);
     if (run->flags->moves != no_moves)
         pz_replay_take_moves(&replay, run->flags->moves);
-    else if (pz_chance_of(job->session->engine->setup.game))
+    else if (pz_chance_of(job->session->engine->plugin.game))
         play_with_dice(job, &replay);
     else
         solve(job, &replay);
@@ -229,7 +229,7 @@ static pz_exit run_command(pz_session *session)
     run.writer.draft = names_file(given->output) ? &draft : NULL;
 
     if (run.form == FORM_PAGE)
-        pz_write_page_start(session->engine->setup.game, &run.writer);
+        pz_write_page_start(session->engine->plugin.game, &run.writer);
     if (run.form == FORM_PICTURE && !*session->engine->settings.engine.cases)
         session->engine->settings.engine.cases = "1";
     pz_exit code = pz_batch_run(session, &(pz_batch){ .run = replay_case,
@@ -251,5 +251,6 @@ const pz_command pz_replay_command = {
                "the first unless --case says otherwise, with the way that the hero takes.",
     .flags = flag_table,
     .flags_size = sizeof(flags),
+    .plays_dice = true,
     .run = run_command,
 };

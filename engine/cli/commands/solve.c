@@ -37,7 +37,7 @@ static const pz_option flags[] = {
       .offset = offsetof(solve_flags, with_levels),
       .help = "print the levels as a file that holds their solutions" },
     { .name = "start_from",
-      .kind = PZ_OPTION_TEXT,
+      .kind = PZ_OPTION_INPUT_FILE,
       .offset = offsetof(solve_flags, start_from),
       .help = "a file of moves, or of answers, for anytime to improve" },
     { 0 },
@@ -68,7 +68,7 @@ static void note_limit(pz_job *job, const pz_result *result)
 {
     pz_error why;
     pz_budget_explain(&job->budget, &why);
-    bool has_score = pz_scoring_of(job->session->engine->setup.game);
+    bool has_score = pz_scoring_of(job->session->engine->plugin.game);
     if (has_score)
         pz_job_note(job, "%s; %s", why.message, pz_describe_upper_bound(result).text);
     else
@@ -192,7 +192,7 @@ static bool open_given_solutions(pz_session *session, const char *file, pz_given
     if (strcmp(*strategy, PZ_AUTO) == 0)
         *strategy = pz_anytime_strategy.name;
     if (strcmp(*strategy, pz_anytime_strategy.name) != 0 ||
-        pz_chance_of(session->engine->setup.game))
+        pz_chance_of(session->engine->plugin.game))
         return pz_error_set(error, PZ_ERROR_INPUT,
                             "--start-from needs the strategy anytime, and a game without dice");
     if (strcmp(levels, "-") == 0 && strcmp(file, "-") == 0)
@@ -205,7 +205,7 @@ static bool open_given_solutions(pz_session *session, const char *file, pz_given
 
 static const char *csv_columns(const pz_session *session)
 {
-    if (pz_scoring_of(session->engine->setup.game))
+    if (pz_scoring_of(session->engine->plugin.game))
         return COLUMNS("score", "upper_bound");
     return session->cluster.network ? COLUMNS("cost", "lower_bound") ",ranks,bytes_sent"
                                     : COLUMNS("cost", "lower_bound");
@@ -213,7 +213,7 @@ static const char *csv_columns(const pz_session *session)
 
 static pz_exit run(pz_session *session)
 {
-    const pz_game *game = session->engine->setup.game;
+    const pz_game *game = session->engine->plugin.game;
     if (wants_levels(session) && (session->engine->settings.engine.format != PZ_FORMAT_TEXT ||
                                   !pz_extension_find(game->extensions, PZ_EXT_SOLUTIONS))) {
         pz_console_notice("--with-levels needs --format=text, and a game whose files can hold "
@@ -252,6 +252,7 @@ const pz_command pz_solve_command = {
                "on the levels of a FILE; with none, it speaks its protocol with a judge.",
     .flags = flags,
     .flags_size = sizeof(solve_flags),
+    .plays_dice = true,
     .writes_csv = true,
     .uses_cluster = true,
     .run = run,

@@ -189,7 +189,7 @@ static pz_exit play_against_judge(pz_session *session)
 
 pz_exit pz_solve_chance(pz_session *session)
 {
-    if (!session->operands[0] && pz_chance_of(session->engine->setup.game)->protocol)
+    if (!session->operands[0] && pz_chance_of(session->engine->plugin.game)->protocol)
         return play_against_judge(session);
     return pz_batch_run(session,
                         &(pz_batch){ .run = play_level, .parallel = true, .columns = COLUMNS });

@@ -34,7 +34,7 @@ static const char no_moves[] = "";
 static const pz_option flags[] = {
     { FLAG(moves), .kind = PZ_OPTION_TEXT, .fallback = no_moves,
       .help = "the moves to play on each chosen level" },
-    { FLAG(answers), .kind = PZ_OPTION_TEXT,
+    { FLAG(answers), .kind = PZ_OPTION_INPUT_FILE,
       .help = "a file of answers in the game's output format; - is standard input" },
     { FLAG(stored), .kind = PZ_OPTION_SWITCH,
       .help = "check the solutions that the files hold, however many files there are" },
@@ -66,7 +66,7 @@ static pz_exit judge_moves(pz_job *job, pz_span moves)
 {
     const verify_flags *asked = job->session->flags;
     /* With dice, a cheap game may be luck. */
-    bool asks_optimality = !asked->valid_only && !pz_chance_of(job->session->engine->setup.game);
+    bool asks_optimality = !asked->valid_only && !pz_chance_of(job->session->engine->plugin.game);
     pz_request request = pz_job_request(job);
     pz_verdict verdict = { 0 };
     bool judged =
@@ -85,7 +85,7 @@ static pz_exit verify_moves(pz_job *job)
 
 static const pz_solutions *solutions_of(const pz_session *session)
 {
-    return pz_extension_functions(session->engine->setup.game->extensions, PZ_EXT_SOLUTIONS);
+    return pz_extension_functions(session->engine->plugin.game->extensions, PZ_EXT_SOLUTIONS);
 }
 
 /* A verdict for each solution that the level's file holds. */
@@ -149,7 +149,7 @@ static bool check_files(const pz_session *session, const char *file, pz_error *e
 static pz_exit verify_answers(pz_session *session, const char *file)
 {
     pz_error error;
-    if (!pz_answers_can_be_read(session->engine->setup.game, &error) ||
+    if (!pz_answers_can_be_read(session->engine->plugin.game, &error) ||
         !check_files(session, file, &error))
         return pz_console_report(&error);
     pz_source *answers = pz_source_open(file, PZ_CLEAN_ALL, &session->engine->memory, &error);
@@ -176,7 +176,7 @@ static size_t count_operands(const pz_session *session)
 
 static void limit_searches(pz_engine *engine, double seconds)
 {
-    pz_subsearch_configure(&engine->settings.search, engine->config, engine->setup.game, seconds);
+    pz_subsearch_configure(&engine->settings.search, engine->config, engine->plugin.game, seconds);
 }
 
 static pz_exit run(pz_session *session)
@@ -218,6 +218,6 @@ const pz_command pz_verify_command = {
                "jury's files are at fault.",
     .flags = flags,
     .flags_size = sizeof(verify_flags),
-    .ignores = "checkpoint stats",
+    .ignores = PZ_NAMES("checkpoint", "seed", "stats"),
     .run = run,
 };

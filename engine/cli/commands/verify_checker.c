@@ -45,7 +45,7 @@ static bool open_files(checking *self)
         piped += strcmp(*file, "-") == 0;
     if (piped > 1)
         return pz_error_set(error, PZ_ERROR_INPUT, "only one file can be standard input");
-    if (!pz_answers_can_be_read(engine->setup.game, error) ||
+    if (!pz_answers_can_be_read(engine->plugin.game, error) ||
         !(self->answers = pz_source_open(files[2], PZ_CLEAN_ALL, &engine->memory, error)))
         return false;
     self->output = pz_source_open(files[1], PZ_CLEAN_ALL, &engine->memory, error);

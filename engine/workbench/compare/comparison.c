@@ -4,6 +4,7 @@
 #include "search/maximise/score.h"
 #include "workbench/analyze/expectation.h"
 #include "workbench/compare/cold_start.h"
+#include "workbench/verify/verdict.h"
 
 #include <inttypes.h>
 #include <puzzle/ext/heuristic.h>
@@ -43,7 +44,15 @@ static bool has_derived_heuristic(const pz_case *puzzle)
     return level && !pz_extension_find(level->adapter->plugin.extensions, PZ_EXT_HEURISTIC);
 }
 
-static void solve(const pz_cold_start *start, pz_query query, pz_measurement *run)
+/* NULL if there is no memory for it. */
+static char *keep(const pz_comparison *comparison, const char *text)
+{
+    char *copy = pz_memory_alloc(comparison->memory, strlen(text) + 1, 1);
+    return copy ? memcpy(copy, text, strlen(text) + 1) : NULL;
+}
+
+static void solve(const pz_comparison *comparison, const pz_cold_start *start, pz_query query,
+                  pz_measurement *run)
 {
     pz_request request = pz_cold_start_request(start, query);
     request.heuristic_use = &run->heuristic;
@@ -61,6 +70,11 @@ static void solve(const pz_cold_start *start, pz_query query, pz_measurement *ru
     run->score = result.score;
     run->upper_bound = pz_result_upper_bound(&result);
     run->statistics = result.statistics;
+    pz_text moves = { 0 };
+    pz_path_write(&result.path, query.puzzle, &moves);
+    run->moves =
+        run->has_solution && !moves.failed ? keep(comparison, pz_text_string(&moves)) : NULL;
+    pz_text_free(&moves);
     pz_result_free(&result);
 }
 
@@ -81,9 +95,7 @@ static void record_error(const pz_comparison *comparison, const pz_comparison_ro
 {
     run->error_kind = error->kind;
     run->left_out = row->optional && error->kind == PZ_ERROR_INPUT;
-    if (!run->left_out &&
-        (run->message = pz_memory_alloc(comparison->memory, strlen(error->message) + 1, 1)))
-        stpcpy(run->message, error->message);
+    run->message = run->left_out ? NULL : keep(comparison, error->message);
 }
 
 /* The level is read again, since a row may change the game's options. */
@@ -110,7 +122,7 @@ static void measure(const pz_comparison *comparison, const pz_comparison_row *ro
         if (pz_chance_of(row->setup.game))
             play(row, query, run);
         else
-            solve(start, query, run);
+            solve(comparison, start, query, run);
         run->build_seconds = query.puzzle->extension_seconds + run->heuristic.table_seconds;
     }
     pz_case_free(query.puzzle);
@@ -204,8 +216,10 @@ bool pz_compare(pz_comparison *comparison, pz_error *error)
 
 void pz_comparison_free(pz_comparison *comparison)
 {
-    for (size_t i = 0; comparison->measurements && i < count_runs(comparison); i++)
+    for (size_t i = 0; comparison->measurements && i < count_runs(comparison); i++) {
         pz_memory_free(comparison->measurements[i].message);
+        pz_memory_free(comparison->measurements[i].moves);
+    }
     pz_memory_free(comparison->measurements);
 }
 
@@ -233,6 +247,29 @@ static bool rules_out(const pz_measurement *proof, const pz_measurement *found)
             found->score > proof->upper_bound);
 }
 
+/* Rows may differ in an option that changes the rules. So a solution refutes a row only if it is as
+ * good by that row's own rules, or cannot be tried on them. */
+static bool holds_for(const pz_comparison *comparison, const pz_comparison_row *row, size_t level,
+                      const pz_measurement *found)
+{
+    pz_cold_start start;
+    pz_cold_start_open(&start, &row->setup, &row->search, memory_for(comparison, row));
+    pz_budget budget;
+    pz_budget_init(&budget, &start.memory, NULL, row->setup.cancelled, 0, 0);
+    pz_error error = { 0 };
+    pz_query query = { pz_cold_start_read(&start, comparison->levels[level], &error), &budget,
+                       &error };
+    pz_verdict verdict = { 0 };
+    bool tried = found->moves && query.puzzle && pz_case_prepare(query) &&
+                 pz_verdict_play(query, (pz_span){ found->moves, strlen(found->moves) }, &verdict);
+    bool holds = !tried || (verdict.valid && (verdict.has_score ? verdict.score >= found->score
+                                                                : verdict.cost <= found->cost));
+    pz_verdict_free(&verdict);
+    pz_case_free(query.puzzle);
+    pz_cold_start_close(&start);
+    return holds;
+}
+
 static void explain_conflict(const pz_comparison_row *finder, const pz_measurement *found,
                              const pz_comparison_row *prover, const pz_measurement *proof,
                              pz_text *text)
@@ -256,7 +293,8 @@ bool pz_comparison_refutes(const pz_comparison *comparison, size_t level, size_t
                          *all = runs_of(comparison, level, 0);
     for (size_t i = 0; i < comparison->row_count * comparison->repeats; i++)
         for (const pz_measurement *proof = proofs; proof < proofs + comparison->repeats; proof++)
-            if (rules_out(proof, &all[i])) {
+            if (rules_out(proof, &all[i]) &&
+                holds_for(comparison, &comparison->rows[row], level, &all[i])) {
                 explain_conflict(&comparison->rows[i / comparison->repeats], &all[i],
                                  &comparison->rows[row], proof, explanation);
                 return true;

@@ -19,6 +19,7 @@ typedef struct pz_comparison_row {
     const char *name;
     const char *config;                          /* the file that it stands for, or NULL */
     pz_varied_setting varied[PZ_MAX_VARIED + 1]; /* ends with a zeroed one */
+    const char *plugin_paths;                    /* to name if it crashes */
     bool optional; /* it is left out of levels that its strategy cannot search */
 
     pz_setup setup;
@@ -41,6 +42,7 @@ typedef struct pz_measurement {
     bool has_solution, optimal;
     pz_cost cost, lower_bound;
     pz_score score, upper_bound; /* in place of those two, in a game with a score */
+    char *moves;                 /* of the solution; NULL if there is none, or no memory for them */
     pz_tally games;              /* with dice */
 
     pz_statistics statistics;

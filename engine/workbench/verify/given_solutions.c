@@ -51,6 +51,22 @@ static bool find_answer(pz_source *source, pz_query query, pz_span *moves)
     return true;
 }
 
+bool pz_given_solution_play(pz_query query, pz_span moves, const char *origin, pz_path *path)
+{
+    pz_verdict verdict = { 0 };
+    bool is_solution =
+        pz_verdict_play(query, moves, &verdict) &&
+        (verdict.valid ||
+         pz_error_set(query.error, PZ_ERROR_INPUT, "the moves in %s are no solution: step %zu: %s",
+                      origin, verdict.step, pz_text_string(&verdict.reason)));
+    if (is_solution) {
+        *path = verdict.path;
+        verdict.path = (pz_path){ 0 };
+    }
+    pz_verdict_free(&verdict);
+    return is_solution;
+}
+
 bool pz_given_solution_for(pz_given_solutions *given, pz_query query, pz_path *path)
 {
     pz_source *source = given->source;
@@ -59,19 +75,5 @@ bool pz_given_solution_for(pz_given_solutions *given, pz_query query, pz_path *p
         moves = (pz_span){ source->cursor, (size_t)(source->end - source->cursor) };
     else if (!find_answer(source, query, &moves))
         return false;
-    if (!moves.text)
-        return true;
-
-    pz_verdict verdict = { 0 };
-    bool played = pz_verdict_play(query, moves, &verdict);
-    if (played && !verdict.valid)
-        pz_error_set(query.error, PZ_ERROR_INPUT, "the moves in %s are no solution: step %zu: %s",
-                     source->name, verdict.step, pz_text_string(&verdict.reason));
-    if (played && verdict.valid) {
-        *path = verdict.path;
-        verdict.path = (pz_path){ 0 };
-    }
-    bool is_solution = played && verdict.valid;
-    pz_verdict_free(&verdict);
-    return is_solution;
+    return !moves.text || pz_given_solution_play(query, moves, source->name, path);
 }

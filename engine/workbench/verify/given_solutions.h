@@ -20,4 +20,7 @@ void pz_given_solutions_close(pz_given_solutions *given);
  * empty where a file of answers has none. False, with the query's error set, if they are wrong. */
 bool pz_given_solution_for(pz_given_solutions *given, pz_query query, pz_path *path);
 
+/* The same for one list of moves. `origin` names it in the error. */
+bool pz_given_solution_play(pz_query query, pz_span moves, const char *origin, pz_path *path);
+
 #endif
