@@ -22,6 +22,7 @@ typedef struct parser {
     term *left, *right;
     dictionary names; /* of the variables of the rule in hand */
     rule_variable *variables;
+    variable_names all_names;
     dictionary long_labels;
     size_t rule_count, operator_count, goal_count;
 } parser;
@@ -145,18 +146,16 @@ static void reserve_operators(parser *self, const char *rule)
                 PZ_MAX_OPERATORS);
 }
 
-/* A value that was mistyped reads as a variable. */
-static void warn_of_slips(const parser *self, bool in_goal)
+static void note_variables(parser *self, bool in_goal)
 {
     for (uint32_t i = 0; i < self->names.count; i++) {
         const rule_variable *variable = &self->variables[i];
-        pz_span name = self->names.words[i];
-        bool numeric = *name.text >= '0' && *name.text <= '9';
-        if (variable->uses == 1 && (in_goal || numeric || !variable->bound))
-            pz_warn(self->host, name.text,
-                    "\"%.*s%s\" is no value of domain %.*s%s, so it is read as a variable that %s",
-                    QUOTE(name), QUOTE(self->rules->domains[variable->place]->name),
-                    variable->bound ? "matches anything" : "may take any value");
+        variable_use use = { self->names.words[i], self->rules->domains[variable->place],
+                             in_goal           ? IN_GOAL
+                             : variable->bound ? ON_LEFT
+                                               : ONLY_ON_RIGHT,
+                             variable->uses };
+        note_variable(&self->all_names, use, self->host);
     }
 }
 
@@ -213,7 +212,7 @@ static void read_rule(parser *self, const char *start)
                 "expected \"=>\" after the %d places of the rule that starts on line %llu",
                 self->rules->place_count, (unsigned long long)pz_line_of(host, start));
     read_side(self, self->right, "the right side of the rule");
-    warn_of_slips(self, false);
+    note_variables(self, false);
 
     char name[PZ_MOVE_NAME_SIZE];
     self->rule_count++;
@@ -240,7 +239,7 @@ static void read_goal(parser *self)
     if (++self->goal_count > PZ_MAX_OPERATORS)
         pz_fail(self->host, keyword.text, "there are more than %d goals", PZ_MAX_OPERATORS);
     read_side(self, self->left, "the goal");
-    warn_of_slips(self, true);
+    note_variables(self, true);
     pz_add_goal(self->rules->model);
     add_conditions(self);
 }
@@ -276,5 +275,6 @@ void read_body(psvn_rules *rules, pz_host *host)
     }
     if (self.goal_count == 0)
         pz_fail(host, host->cursor, "the rules end without a GOAL");
+    warn_of_slips(&self.all_names, host);
     read_token(host);
 }

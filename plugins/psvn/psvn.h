@@ -48,8 +48,32 @@ pz_span peek_token(pz_host *host);
 /* `keyword` is in capitals. */
 bool token_is(pz_span token, const char *keyword);
 
+/* Whether a letter more, less or other, or a swap of two neighbours, turns one into the other. */
+bool differ_by_one_slip(pz_span a, pz_span b);
+
 /* Never cuts a character in two. */
 int quoted_length(pz_span word);
+
+/* A variable of one rule or goal. */
+typedef struct variable_use {
+    pz_span name; /* where it first stands */
+    const domain *values;
+    enum { ON_LEFT, ONLY_ON_RIGHT, IN_GOAL } side;
+    int count;
+} variable_use;
+
+typedef struct name_record name_record;
+
+/* The names of all variables so far. A zeroed one is empty. */
+typedef struct variable_names {
+    dictionary names;
+    name_record *records; /* by the name's number */
+    size_t capacity;
+} variable_names;
+
+/* They warn of variables that are probably mistyped values: at once, or after the last rule. */
+void note_variable(variable_names *seen, variable_use use, pz_host *host);
+void warn_of_slips(const variable_names *seen, pz_host *host);
 
 /* Reads the domains and the places, which come before the first rule. */
 void read_places(psvn_rules *rules, pz_host *host);

@@ -51,6 +51,17 @@ static bool words_equal(pz_span a, pz_span b)
     return true;
 }
 
+bool differ_by_one_slip(pz_span a, pz_span b)
+{
+    for (; a.length && b.length && capital(*a.text) == capital(*b.text); a.text++, b.text++)
+        a.length--, b.length--;
+    while (a.length && b.length && capital(a.text[a.length - 1]) == capital(b.text[b.length - 1]))
+        a.length--, b.length--;
+    if (a.length == 2 && b.length == 2)
+        return capital(a.text[0]) == capital(b.text[1]) && capital(a.text[1]) == capital(b.text[0]);
+    return a.length <= 1 && b.length <= 1 && a.length + b.length > 0;
+}
+
 bool token_is(pz_span token, const char *keyword)
 {
     return words_equal(token, (pz_span){ keyword, strlen(keyword) });

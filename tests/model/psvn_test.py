@@ -67,6 +67,22 @@ class Language(unittest.TestCase):
         run = engine(*psvn("DOMAIN c 2 red blue 1 c\nred => bleu GOAL blue"), stdin="red")
         self.assertRegex(run.err, r'2:8: warning: "bleu" is no value of domain c.* any value')
 
+    def test_a_slip_on_the_left_is_warned_of_and_a_plain_variable_is_not(self):
+        top = "DOMAIN c 3 red green blue 3 c c 9\nX Y - => Y X -\n"
+        for rule, warning in [
+            ("rde - - => blue - -", '3:1: .*"rde" is no value .* did you mean "red"'),
+            ("- pink - => - red -", '3:3: .*"pink" is no value of domain c'),
+            ("gren X - => X gren -", '3:1: .* did you mean "green"'),
+            ("blu - 1 => - - 2\nblu - 2 => - - 1", '3:1: .* did you mean "blue"'),
+            ("red - 9 => blue - 9", '3:7: .*"9" is no value of domain 9'),
+            ("X Y 1 => - X -", None),
+            ("top top - => - - 1", None),
+        ]:
+            with self.subTest(rule):
+                err = engine(*psvn(f"{top}{rule}\nGOAL red - -"), stdin="red red 0").err
+                self.assertRegex(err, f"rules.psvn:{warning}" if warning else "^$")
+                self.assertLessEqual(err.count("warning"), 1)
+
     def test_awkward_labels_stay_distinct_moves(self):
         long = "x" * 40
         rules = f"1 4  0 => 1 LABEL go(a,b)  1 => 2 LABEL {long}a  2 => 3 LABEL {long}b  GOAL 3"
@@ -124,6 +140,8 @@ class Language(unittest.TestCase):
             cases = list(group)
             flags = "--game=psvn", f"--rules={DATA}/psvn/{name}"
             starts = scratch_file("".join(case["start"] + "\n" for case in cases))
-            found = [case.get("cost", -1) for case in records(*flags, starts)]
+            solved = records(*flags, starts)
+            self.assertNotIn("warnings", solved[0], name)
+            found = [case.get("cost", -1) for case in solved]
             self.assertEqual(found, [int(case["cost"]) for case in cases], name)
             engine("verify", *flags, starts, scratch_file(engine(*flags, starts).out))
