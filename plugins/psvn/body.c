@@ -19,6 +19,8 @@ typedef struct rule_variable {
 typedef struct parser {
     psvn_rules *rules;
     pz_host *host;
+    const char *start; /* of the rule or goal in hand */
+    const char *previous_start, *previous_end;
     term *left, *right;
     dictionary names; /* of the variables of the rule in hand */
     rule_variable *variables;
@@ -51,6 +53,38 @@ static term variable_term(parser *self, pz_span name, int place, bool on_left)
     return (term){ VARIABLE, number };
 }
 
+static bool starts_with(pz_span token, const char *start)
+{
+    return token.length >= strlen(start) && memcmp(token.text, start, strlen(start)) == 0;
+}
+
+/* Any word may be a variable, but these were never meant as one. */
+static void refuse_stray_marks(pz_span token, pz_host *host)
+{
+    if (starts_with(token, "//") || starts_with(token, "/*") || starts_with(token, "-#") ||
+        starts_with(token, "-;"))
+        pz_fail(host, token.text, "a comment starts with # or ; after white space");
+    for (size_t i = 1; i < token.length; i++)
+        if (token.text[i - 1] == '=' && token.text[i] == '>')
+            pz_fail(host, token.text + i - 1, "\"=>\" needs white space on both sides");
+}
+
+/* Line ends mean nothing, so a rule that lacks a word takes one from the next, which then fails. */
+PZ_NORETURN static void refuse_short_side(const parser *self, const char *place, const char *side,
+                                          int count)
+{
+    pz_host *host = self->host;
+    char hint[96] = "";
+    uint64_t line = pz_line_of(host, self->start);
+    if (self->previous_start && pz_line_of(host, self->previous_start) < line &&
+        pz_line_of(host, self->previous_end) == line)
+        snprintf(hint, sizeof hint,
+                 "; the rule on line %llu runs on into this one, so it may lack a word",
+                 (unsigned long long)pz_line_of(host, self->previous_start));
+    pz_fail(host, place, "%s ends after %d of its %d places%s", side, count,
+            self->rules->place_count, hint);
+}
+
 static term read_term(parser *self, int place, bool on_left, const char *side)
 {
     pz_host *host = self->host;
@@ -63,11 +97,8 @@ static term read_term(parser *self, int place, bool on_left, const char *side)
     if (value >= 0)
         return (term){ CONSTANT, value };
     if (token.length == 0 || is_keyword(token))
-        pz_fail(host, token.length ? token.text : before, "%s ends after %d of its %d places", side,
-                place, self->rules->place_count);
-    for (size_t i = 1; i < token.length; i++)
-        if (token.text[i - 1] == '=' && token.text[i] == '>')
-            pz_fail(host, token.text + i - 1, "\"=>\" needs white space on both sides");
+        refuse_short_side(self, token.length ? token.text : before, side, place);
+    refuse_stray_marks(token, host);
     if (*token.text != '*')
         return variable_term(self, token, place, on_left);
 
@@ -132,7 +163,7 @@ static bool next_choice(parser *self)
 }
 
 /* Counts the rule's operators before any is added. */
-static void reserve_operators(parser *self, const char *rule)
+static void reserve_operators(parser *self)
 {
     size_t choices = 1;
     for (uint32_t i = 0; i < self->names.count && choices <= PZ_MAX_OPERATORS; i++)
@@ -140,7 +171,7 @@ static void reserve_operators(parser *self, const char *rule)
             choices *= (size_t)size_of(self, &self->variables[i]);
     self->operator_count += choices;
     if (self->operator_count > PZ_MAX_OPERATORS)
-        pz_fail(self->host, rule,
+        pz_fail(self->host, self->start,
                 "there are more than %d rules, counting one for each choice of the variables that "
                 "stand only on the right",
                 PZ_MAX_OPERATORS);
@@ -201,7 +232,7 @@ static bool is_all_dashes(const parser *self)
     return true;
 }
 
-static void read_rule(parser *self, const char *start)
+static void read_rule(parser *self)
 {
     pz_host *host = self->host;
     read_side(self, self->left, "the left side of the rule");
@@ -210,7 +241,7 @@ static void read_rule(parser *self, const char *start)
     if (!token_is(word, "=>"))
         pz_fail(host, word.length ? word.text : before,
                 "expected \"=>\" after the %d places of the rule that starts on line %llu",
-                self->rules->place_count, (unsigned long long)pz_line_of(host, start));
+                self->rules->place_count, (unsigned long long)pz_line_of(host, self->start));
     read_side(self, self->right, "the right side of the rule");
     note_variables(self, false);
 
@@ -225,7 +256,7 @@ static void read_rule(parser *self, const char *start)
                         : 1;
     if (is_all_dashes(self))
         return;
-    reserve_operators(self, start);
+    reserve_operators(self);
     do {
         pz_add_operator(self->rules->model, cost, "%s", name);
         add_conditions(self);
@@ -268,10 +299,13 @@ void read_body(psvn_rules *rules, pz_host *host)
             break;
         refuse_misplaced(&self, token);
         dictionary_clear(&self.names);
+        self.previous_start = self.start;
+        self.previous_end = host->cursor;
+        self.start = token.text;
         if (token_is(token, "GOAL"))
             read_goal(&self);
         else
-            read_rule(&self, token.text);
+            read_rule(&self);
     }
     if (self.goal_count == 0)
         pz_fail(host, host->cursor, "the rules end without a GOAL");

@@ -2,7 +2,10 @@
  * is the likelier story, and stays silent on the ways in which people do use variables. */
 #include "psvn.h"
 
+#include <ctype.h>
+
 enum { SHORTEST_MISSPELT = 3, MOST_VALUES_COMPARED = 256 };
+enum { UTF8_SYMBOL = 0xe2 }; /* the first byte of dashes, arrows and the like */
 
 /* What the whole file does with one name. */
 struct name_record {
@@ -21,9 +24,18 @@ static void warn(pz_span name, const domain *values, const char *effect, pz_span
         QUOTE(meant), meant.length ? "\"?" : "");
 }
 
+/* Such as "_", or a dash from a word processor. */
+static bool is_punctuation(pz_span name)
+{
+    unsigned char first = (unsigned char)*name.text;
+    return (name.length == 1 && ispunct(first)) || (name.length == 3 && first == UTF8_SYMBOL);
+}
+
 /* Empty if there is none. Short names are all alike. */
 static pz_span similar_value(pz_span name, const domain *values)
 {
+    if (is_punctuation(name))
+        return (pz_span){ "-", 1 };
     const dictionary *known = &values->values;
     if (name.length >= SHORTEST_MISSPELT && known->count <= MOST_VALUES_COMPARED)
         for (uint32_t i = 0; i < known->count; i++)
@@ -65,7 +77,7 @@ void warn_of_slips(const variable_names *seen, pz_host *host)
         const name_record *record = &seen->records[i];
         pz_span name = seen->names.words[i], meant = similar_value(name, record->values);
         int signs = !record->is_in_several_rules + !record->is_ever_repeated + (meant.length > 0);
-        if (signs > 1 || (*name.text >= '0' && *name.text <= '9'))
+        if (signs > 1 || isdigit((unsigned char)*name.text) || is_punctuation(name))
             warn(name, record->values, "stands for any value", meant, host);
     }
 }

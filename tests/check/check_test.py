@@ -229,6 +229,19 @@ class Findings(unittest.TestCase):
     def test_a_model_that_differs_from_the_callbacks(self):
         self.expect(MODELS, game="lamps", level="3\n")
 
+    def test_solve_holds_a_model_to_the_callbacks(self):
+        for after in 0, 2048:
+            lamps = (
+                f"--game={BUILD}/tests/check/.libs/lamps.so",
+                f"--set=lamps.derive_after={after}",
+            )
+            (right,) = records(*lamps, stdin="4")
+            self.assertEqual((sorted(right["moves"]), right["optimal"]), (list("abcd"), True))
+            self.assertIn("derive" if after else "declared rules", right["why"])
+            for fault in "other-effect", "other-goal":
+                wrong = engine(*lamps, f"--set=lamps.fault={fault}", stdin="4", code=4)
+                self.assertIn("by the core rules the solution ends on no goal", wrong.err)
+
     def test_mistakes_with_rules_from_a_file_and_second_costs(self):
         self.expect(STAIRS, **ON_STAIRS)
         unsolvable = {"diagnosis-fails": ("no-crash", "diagnosis.explain_unsolvable", NO_MOVES)}

@@ -75,6 +75,7 @@ class Language(unittest.TestCase):
             ("gren X - => X gren -", '3:1: .* did you mean "green"'),
             ("blu - 1 => - - 2\nblu - 2 => - - 1", '3:1: .* did you mean "blue"'),
             ("red - 9 => blue - 9", '3:7: .*"9" is no value of domain 9'),
+            ("\N{EN DASH} - 1 => \N{EN DASH} - 2", '3:1: .* did you mean "-"'),
             ("X Y 1 => - X -", None),
             ("top top - => - - 1", None),
         ]:
@@ -97,6 +98,9 @@ class Language(unittest.TestCase):
             ("2 2 2\n0 0 0 => 1 1\nGOAL 1 1", '2:5: expected "=>" after the 2 places'),
             ("2 2 2\n0 0 => 1\nGOAL 1 1", "3:1: the right side of the rule ends after 1"),
             ("2 2 2\n0 0=> 1 1\nGOAL 1 1", '2:4: "=>" needs white space'),
+            ("2 2 2\n0 0 => 1\n0 1 => 1 1 GOAL 1 1", "3:5: .*rule on line 2 runs on into this"),
+            ("2 2 2\n// swap\n0 1 => 1 0 GOAL 1 1", "2:1: a comment starts with # or ;"),
+            ("2 2 2\n0 1 => 1 -# set\nGOAL 1 1", "2:10: a comment starts with # or ;"),
             ("2 2 2\nGOAL 1", "2:7: the goal ends after 1 of its 2"),
             ("2 2 3\nX X => 1 1 GOAL 1 1", '2:3: "X" is no value of domain 3'),
             ("1 2\n0 => 1 COST -1 GOAL 1", "2:13: .*the cost"),
