@@ -123,40 +123,61 @@ static int draw_cells(pz_scene *scene, const void *state)
     return PZ_NO_CELL;
 }
 
-/* Leaves the game's own objects in `objects`, and the first hero among them in `*hero`. */
-static bool list_objects(pz_scene *scene, const void *state, int *hero)
+/* Leaves the game's own objects in `objects`, as it gave them. */
+static bool ask_for_objects(pz_scene *scene, const void *state)
+{
+    size_t most = scene->scenery.max_objects;
+    memset(scene->objects, 0, most * sizeof *scene->objects);
+    size_t count = most ? scene->graphics->list_objects(scene->walker.space.level, state,
+                                                        scene->objects, scene->walker.legal.scratch)
+                        : 0;
+    scene->object_count = count <= most ? count : 0;
+    return count <= most || blame_plugin(scene, "graphics.list_objects", "count");
+}
+
+static bool check_object(const pz_scene *scene, const pz_object *object)
 {
     const pz_scenery *scenery = &scene->scenery;
-    scene->object_count = 0;
-    if (!scenery->max_objects)
-        return true;
-    memset(scene->objects, 0, scenery->max_objects * sizeof *scene->objects);
-    size_t count = scene->graphics->list_objects(scene->walker.space.level, state, scene->objects,
-                                                 scene->walker.legal.scratch);
-    if (count > scenery->max_objects)
-        return blame_plugin(scene, "graphics.list_objects", "count");
+    const char *fault =
+        pz_object_fault(object, scenery, scene->rows * scenery->floor_count, scene->cols);
+    return !fault || blame_plugin(scene, "graphics.list_objects", fault);
+}
+
+/* For an object as the game gave it. */
+static bool is_hero(const pz_scene *scene, const pz_object *object)
+{
+    return object->kind < scene->scenery.kind_count &&
+           scene->scenery.kinds[object->kind].icon == PZ_PIECE_HERO;
+}
+
+static bool list_objects(pz_scene *scene, const void *state)
+{
+    if (!ask_for_objects(scene, state))
+        return false;
     size_t heroes = 0;
-    for (size_t i = 0; i < count; i++) {
+    for (size_t i = 0; i < scene->object_count; i++) {
         pz_object *object = &scene->objects[i];
-        const char *fault =
-            pz_object_fault(object, scenery, scene->rows * scenery->floor_count, scene->cols);
-        if (fault)
-            return blame_plugin(scene, "graphics.list_objects", fault);
+        if (!check_object(scene, object)) {
+            scene->object_count = 0;
+            return false;
+        }
+        if (is_hero(scene, object) && heroes++ == 0)
+            scene->hero = object->row * scene->cols + object->col;
         object->kind += PZ_STOCK_KINDS;
-        if (scene->kinds[object->kind].icon == PZ_PIECE_HERO && heroes++ == 0)
-            *hero = object->row * scene->cols + object->col;
     }
-    scene->object_count = count;
     scene->has_several_heroes = heroes > 1;
     return true;
 }
 
+/* A search asks this of every state, so only the hero is checked. */
 int pz_scene_find_hero(pz_scene *scene, const void *state)
 {
-    int hero = PZ_NO_CELL;
-    if (scene->lists_hero)
-        list_objects(scene, state, &hero);
-    return hero == PZ_NO_CELL ? draw_cells(scene, state) : hero;
+    size_t count = scene->lists_hero && ask_for_objects(scene, state) ? scene->object_count : 0;
+    scene->object_count = 0;
+    for (const pz_object *object = scene->objects; object < scene->objects + count; object++)
+        if (is_hero(scene, object) && check_object(scene, object))
+            return object->row * scene->cols + object->col;
+    return draw_cells(scene, state);
 }
 
 static void hide_piece(pz_cell *cell, const pz_object_kind *kind, const pz_object *object)
@@ -218,7 +239,7 @@ static int compare_kinds(const void *a, const void *b)
 bool pz_scene_draw_state(pz_scene *scene, const void *state)
 {
     scene->hero = draw_cells(scene, state);
-    if (!list_objects(scene, state, &scene->hero))
+    if (!list_objects(scene, state))
         return false;
     size_t listed = scene->object_count;
     qsort(scene->objects, listed, sizeof *scene->objects, compare_kinds);
