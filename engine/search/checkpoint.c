@@ -175,6 +175,12 @@ bool pz_checkpoint_read(pz_checkpoint *self, void *data, size_t size)
     return true;
 }
 
+bool pz_checkpoint_rewind(pz_checkpoint *self)
+{
+    self->position = sizeof(header);
+    return lseek(self->descriptor, sizeof(header), SEEK_SET) >= 0 || cannot(self, "read");
+}
+
 static bool create_file(pz_checkpoint *self)
 {
     header head = make_header(self, sizeof head);

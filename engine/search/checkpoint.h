@@ -56,6 +56,9 @@ static inline bool pz_checkpoint_has_more(const pz_checkpoint *self)
 bool pz_checkpoint_read(pz_checkpoint *self, void *data, size_t size);
 bool pz_checkpoint_write(pz_checkpoint *self, const void *data, size_t size);
 
+/* Goes back to the first piece, of a file that has only been read. */
+bool pz_checkpoint_rewind(pz_checkpoint *self);
+
 /* A mark reaches the disk at once, unless the last one did so a moment ago and little was written
  * since. A search that is over that soon never makes a file. */
 bool pz_checkpoint_mark(pz_checkpoint *self);

@@ -107,6 +107,25 @@ static bool load_layer(pz_layers *layers)
     return pz_layer_expansion_close_next(layers);
 }
 
+/* No file says whether it holds links, so this tries to read those of the first layer. */
+static bool match_saved_links(pz_layers *layers)
+{
+    pz_checkpoint *checkpoint = &layers->checkpoint;
+    if (!layers->task.needs_no_path || !checkpoint->is_foreign ||
+        !pz_checkpoint_has_more(checkpoint))
+        return true;
+    layer_record record;
+    if (!pz_checkpoint_read(checkpoint, &record, sizeof record) ||
+        !make_room(layers, record.count) ||
+        !pz_checkpoint_read(checkpoint, layers->next.states,
+                            record.count * layers->search->space.shape.state_size))
+        return false;
+    layers->task.keeps_links = load_links(layers, record.count);
+    layers->link_count = 0;
+    checkpoint->query.error->kind = PZ_ERROR_NONE;
+    return pz_budget_poll(layers->search->budget) && pz_checkpoint_rewind(checkpoint);
+}
+
 static bool make_layer(pz_layers *layers)
 {
     pz_statistics before = layers->search->result->statistics;
@@ -158,7 +177,7 @@ pz_status pz_layers_run(pz_layers *layers, pz_search *search, pz_layers_task tas
     const uint64_t variant[] = { task.keeps_links, task.max_depth };
     bool ready =
         pz_checkpoint_open(&layers->checkpoint, search, task.name, variant, sizeof variant) &&
-        begin(layers);
+        match_saved_links(layers) && begin(layers);
     pz_status status = ready ? advance_to_the_end(layers) : pz_search_failure(search);
     search->result->statistics.stored += layers->states + layers->next.count;
 

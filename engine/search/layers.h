@@ -14,6 +14,7 @@ typedef struct pz_layers_task {
     const char *name; /* for the checkpoint */
     bool seeks_goal;
     bool keeps_links;
+    bool needs_no_path; /* then a checkpoint from another build decides about the links */
     uint64_t max_depth;
 } pz_layers_task;
 
@@ -32,11 +33,11 @@ typedef struct pz_layers {
     uint64_t *sizes; /* of the finished layers, from the start's up to `depth` */
     size_t depth;
     pz_layer now;
+    pz_layers_task task;
 
     /* Private. */
     size_t sizes_capacity;
     pz_search *search;
-    pz_layers_task task;
     pz_closed_set closed;
     pz_checkpoint checkpoint;
     struct pz_worker *workers; /* one for each core */

@@ -4,15 +4,21 @@
 static pz_status run(pz_search *search)
 {
     bool unit_costs = search->space.shape.costs == PZ_COSTS_UNIT;
-    /* Macro moves are always replayed, since only the core rules can vouch for their cost. */
-    bool needs_path = !search->cost_only || !unit_costs || search->space.macro;
-    pz_layers_task task = {
-        .name = "bfs", .seeks_goal = true, .keeps_links = needs_path, .max_depth = UINT64_MAX
-    };
+    bool needs_path = !search->cost_only || !unit_costs;
+    /* Macro moves are replayed all the same, since only the core rules can vouch for their cost. */
+    pz_layers_task task = { .name = "bfs",
+                            .seeks_goal = true,
+                            .keeps_links = needs_path || search->space.macro,
+                            .needs_no_path = !needs_path,
+                            .max_depth = UINT64_MAX };
     pz_layers layers;
     pz_status status = pz_layers_run(&layers, search, task);
     if (status == PZ_STATUS_SOLVED) {
-        if (task.keeps_links && !pz_layers_trace(&layers))
+        if (search->space.macro && !layers.task.keeps_links)
+            pz_search_warn(
+                search,
+                "the checkpoint holds no moves, so the core rules have not replayed this answer");
+        if (layers.task.keeps_links && !pz_layers_trace(&layers))
             status = pz_search_failure(search);
         else
             status =
