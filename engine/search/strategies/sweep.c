@@ -1,8 +1,11 @@
 /* Breadth-first search on whole sets of states, which the plugin moves a step at a time. One sweep
  * finds the cost and keeps nothing. If the moves are wanted, a second one guides a walk through the
  * core rules. */
+#include "host/extension.h"
 #include "search/strategies/sweep_replay.h"
 #include "search/strategy.h"
+
+#include <puzzle/ext/model.h>
 
 /* A refutation is interleaved with the main sweep, while its set is this many times the
  * smaller. It needs many steps where it helps, but each is cheap. */
@@ -211,7 +214,12 @@ static const char *lacks(const pz_search *search)
 {
     if (search->space.shape.costs != PZ_COSTS_UNIT)
         return "moves that all cost 1";
-    return pz_space_extension(&search->space, PZ_EXT_SWEEP) ? NULL : "the sweep extension";
+    if (pz_space_extension(&search->space, PZ_EXT_SWEEP))
+        return NULL;
+    return pz_extension_find(search->space.extensions, PZ_EXT_MODEL)
+               ? "the sweep extension (it cannot be derived from declared rules; bfs searches the "
+                 "same layers)"
+               : "the sweep extension";
 }
 
 const pz_strategy pz_sweep_strategy = {
