@@ -118,7 +118,7 @@ static bool play(pz_position *position, const char *moves)
     pz_puzzle *puzzle = position->puzzle;
     pz_walker *walker = pz_question_walker(puzzle, position->state, position->cost);
     pz_verdict verdict = { 0 };
-    bool played = walker && pz_verdict_walk(walker, (pz_span){ moves, strlen(moves) }, &verdict);
+    bool played = walker && pz_verdict_walk(walker, pz_span_of(moves), &verdict);
     if (played && !verdict.all_legal)
         played = pz_error_set(&puzzle->error, PZ_ERROR_WRONG, "step %zu: %s", verdict.step,
                               pz_text_string(&verdict.reason));

@@ -15,8 +15,7 @@ static bool judge(pz_review *review, pz_puzzle *puzzle, const char *moves, bool 
 {
     pz_verdict *verdict = &review->verdict;
     pz_query query;
-    if (!pz_question_begin(puzzle, &query) ||
-        !pz_verdict_play(query, (pz_span){ moves, strlen(moves) }, verdict))
+    if (!pz_question_begin(puzzle, &query) || !pz_verdict_play(query, pz_span_of(moves), verdict))
         return false;
     /* With dice, a cheap game may be luck. */
     if (weigh && verdict->valid && !pz_chance_of(puzzle->engine->plugin.game)) {

@@ -2,6 +2,7 @@
 #ifndef PZ_API_SETTINGS_H
 #define PZ_API_SETTINGS_H
 
+#include "api/strategies.h"
 #include "chance/settings.h"
 #include "config/config.h"
 #include "search/settings.h"
@@ -61,15 +62,7 @@ bool pz_settings_keep_game(const pz_config *changed, const pz_config *old, const
 /* Whether it is for this game, or for every game. */
 bool pz_setting_concerns(const pz_assignment *assignment, const pz_game *game);
 
-/* Whether it is an option of any strategy or heuristic plugin; and of one that `search` has loaded.
- */
-bool pz_setting_is_for_plugin(const pz_assignment *assignment);
-bool pz_setting_reaches_plugin(const pz_assignment *assignment, const pz_search_settings *search);
-
 /* Whether the setting steers a search, and has no say in how levels are read and prepared. */
 bool pz_setting_is_per_question(const pz_assignment *assignment);
-
-/* The strategies of every kind: false past the last. */
-bool pz_any_strategy_describe(size_t index, const char **name, const char **summary);
 
 #endif

@@ -31,7 +31,7 @@ static bool search(pz_solution *solution, pz_query query, const char *moves)
     pz_search_settings settings = *request.settings;
     pz_path given = { 0 };
     if (moves) {
-        if (!pz_given_solution_play(query, (pz_span){ moves, strlen(moves) }, "<text>", &given))
+        if (!pz_given_solution_play(query, pz_span_of(moves), "<text>", &given))
             return false;
         settings.strategy = pz_anytime_strategy.name;
         request.settings = &settings;

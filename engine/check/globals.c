@@ -10,7 +10,7 @@ typedef struct checksum_walk {
     uint64_t checksum;
 } checksum_walk;
 
-/* A sanitizer keeps not_covered between variables, and would object to their being read. */
+/* A sanitizer keeps gaps between variables, and would object to their being read. */
 __attribute__((no_sanitize_address)) static uint64_t add_up(uint64_t sum, uintptr_t start,
                                                             size_t size)
 {

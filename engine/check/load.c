@@ -15,7 +15,7 @@ static pz_source *open_text(pz_checker *check, pz_span text)
 
 pz_source *pz_load_source(pz_checker *check, const char *text)
 {
-    return open_text(check, (pz_span){ text, strlen(text) });
+    return open_text(check, pz_span_of(text));
 }
 
 static void call_prepare(pz_host *host, void *context)

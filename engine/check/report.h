@@ -14,7 +14,7 @@
 typedef struct pz_finding {
     pz_promise promise;
     char callback[PZ_REPORT_LINE];
-    char detail[PZ_REPORT_LINE]; /* a phrase whose query_kind is the callback */
+    char detail[PZ_REPORT_LINE]; /* a phrase whose subject is the callback */
     bool has_moves;
     char moves[PZ_REPORT_MOVES]; /* from the initial state */
 } pz_finding;

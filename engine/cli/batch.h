@@ -47,6 +47,9 @@ static inline bool pz_job_wants_json(const pz_job *job)
  * pz_json_end_line. */
 void pz_job_open_json(pz_job *job);
 
+/* Starts the case's text: `Case 3: `, and any title in quotes. */
+void pz_job_open_titled_text(pz_job *job);
+
 /* Adds each warning in `lines` to an open JSON array. */
 void pz_write_warning_lines(const char *lines, pz_text *out);
 
@@ -65,6 +68,9 @@ pz_exit pz_job_note_error(pz_job *job);
 /* Reports the query's error as "Case 3: error" or "Case 3: limit", or as JSON with `status` and
  * `message`, and returns its code. */
 pz_exit pz_job_fail(pz_job *job);
+
+/* For a job outside a batch: prints its notes and its output, and frees them. */
+pz_exit pz_job_print(pz_job *job);
 
 /* A request to solve the case from its initial state, with the session's settings. */
 pz_request pz_job_request(pz_job *job);

@@ -3,31 +3,29 @@
 #include "cli/arguments.h"
 #include "config.h"
 #include "config/option.h"
+#include "support/wrap.h"
 
 enum { HELP_COLUMN = 28, WIDTH = 79, GAP = 2 };
 
-static int current_column(const pz_text *out)
+static size_t current_column(const pz_text *out)
 {
-    const char *text = pz_text_string(out), *newline = strrchr(text, '\n');
-    return (int)strlen(newline ? newline + 1 : text);
+    size_t start = out->length;
+    while (start > 0 && out->data[start - 1] != '\n')
+        start--;
+    return out->length - start;
 }
 
 /* Fills lines with the words of `text`, from column `margin` on. */
-static void write_wrapped(const char *text, int margin, pz_text *out)
+static void write_wrapped(const char *text, size_t margin, pz_text *out)
 {
-    int column = current_column(out);
-    for (const char *word = text; *word; word += strspn(word, " ")) {
-        int length = (int)strcspn(word, " ");
-        if (column > 0 && (word == text ? column + GAP > margin : column + 1 + length > WIDTH)) {
-            pz_text_add_char(out, '\n');
-            column = 0;
-        }
-        int padding = column == 0 || column < margin ? margin - column : 1;
-        pz_text_printf(out, "%*s%.*s", padding, "", length, word);
-        column += padding + length;
-        word += length;
+    size_t column = current_column(out);
+    if (!*text || (column > 0 && column + GAP > margin)) {
+        pz_text_add_char(out, '\n');
+        column = 0;
     }
-    pz_text_add_char(out, '\n');
+    for (pz_span rest = pz_span_of(text), line; pz_wrap_line(&rest, WIDTH - margin, &line);
+         column = 0)
+        pz_text_printf(out, "%*s%.*s\n", (int)(margin - column), "", (int)line.length, line.text);
 }
 
 void pz_help_end_row(const char *help, pz_text *out)

@@ -2,6 +2,7 @@
 #include "cli/batch.h"
 
 #include "host/input/source.h"
+#include "output/console.h"
 #include "support/json.h"
 
 #include <inttypes.h>
@@ -43,6 +44,14 @@ void pz_job_open_json(pz_job *job)
         pz_json_count(&job->out, "ranks", job->budget.cluster->ranks);
         pz_json_count(&job->out, "bytes_sent", job->budget.cluster->bytes_sent);
     }
+}
+
+void pz_job_open_titled_text(pz_job *job)
+{
+    const pz_case *puzzle = job->query.puzzle;
+    pz_text_printf(&job->out, "Case %" PRIu64 ": ", puzzle->origin.number);
+    if (puzzle->title.length)
+        pz_text_printf(&job->out, "\"%.*s\", ", (int)puzzle->title.length, puzzle->title.text);
 }
 
 void pz_job_pass_on_warnings(pz_job *job)
@@ -92,6 +101,15 @@ pz_exit pz_job_fail(pz_job *job)
         pz_text_printf(&job->out, "Case %" PRIu64 ": %s\n", job->query.puzzle->origin.number,
                        status);
     }
+    return code;
+}
+
+pz_exit pz_job_print(pz_job *job)
+{
+    pz_console_note(&job->notes);
+    pz_exit code = pz_console_print(&job->out);
+    pz_text_free(&job->out);
+    pz_text_free(&job->notes);
     return code;
 }
 

@@ -9,6 +9,17 @@
 enum { DEEPEST_GROUP = 8, DECIMAL = 10 };
 #define MOST_MOVES PZ_SOURCE_WINDOW
 
+void pz_move_name(const pz_case *puzzle, pz_move move, char name[PZ_MOVE_NAME_SIZE])
+{
+    const pz_game *game = puzzle->setup->game;
+    memset(name, 0, PZ_MOVE_NAME_SIZE);
+    if (!game->move_letters)
+        game->move_name(puzzle->level, move, name);
+    else
+        name[0] = move < strlen(game->move_letters) ? game->move_letters[move] : '?';
+    name[PZ_MOVE_NAME_SIZE - 1] = '\0';
+}
+
 static bool separates(char character)
 {
     return character == ' ' || character == ',' || (character >= '\t' && character <= '\r');

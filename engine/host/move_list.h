@@ -1,8 +1,10 @@
-/* Lists of moves as people write them. */
+/* The names of moves, and lists of them as people write them. */
 #ifndef PZ_HOST_MOVE_LIST_H
 #define PZ_HOST_MOVE_LIST_H
 
 #include "host/case.h"
+
+void pz_move_name(const pz_case *puzzle, pz_move move, char name[PZ_MOVE_NAME_SIZE]);
 
 /* Adds the list to `plain`, cleaned as a file would be. Where moves are letters, it also writes out
  * run lengths ("3r", "2(dr)") and drops the "*" that marks a current position, unless the game uses

@@ -2,6 +2,7 @@
 #include "output/analysis_report.h"
 
 #include "chance/dice.h"
+#include "output/answer.h"
 #include "output/tally.h"
 #include "support/json.h"
 
@@ -72,17 +73,11 @@ static void add_solutions(const pz_analysis *analysis, const pz_case *puzzle, pz
 {
     size_t count;
     const pz_path *paths = optimal_solutions(analysis, &count);
-    pz_text moves = { 0 };
     pz_json_string(out, "optimal_solutions", solution_count(analysis));
     pz_json_open_array(out, "solutions");
-    for (size_t i = 0; i < count; i++) {
-        pz_text_clear(&moves);
-        pz_path_write(&paths[i], puzzle, &moves);
-        pz_json_string(out, NULL, pz_text_string(&moves));
-        out->failed |= moves.failed;
-    }
+    for (size_t i = 0; i < count; i++)
+        pz_json_moves(out, NULL, &paths[i], puzzle);
     pz_json_close_array(out);
-    pz_text_free(&moves);
 }
 
 static void add_survey(const pz_survey *survey, pz_text *out)

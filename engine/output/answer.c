@@ -1,12 +1,11 @@
 #include "output/answer.h"
 
-#include "host/extension.h"
 #include "search/maximise/score.h"
 #include "support/json.h"
+#include "workbench/editor.h"
 
 #include <inttypes.h>
 #include <puzzle/ext/notation.h>
-#include <puzzle/ext/solutions.h>
 
 enum { SECONDS_DECIMALS = 6 };
 
@@ -44,7 +43,7 @@ bool pz_answer_write(pz_query query, const pz_result *result, pz_text *out)
     pz_text moves = { 0 };
     if (!(asked.notation && asked.notation->omits_moves)) {
         pz_path_write(&result->path, query.puzzle, &moves);
-        asked.answer.moves = (pz_span){ pz_text_string(&moves), moves.length };
+        asked.answer.moves = pz_text_span(&moves);
     }
     bool written = moves.failed ? pz_query_out_of_memory(query)
                                 : pz_case_call(query, write_answer, &asked, out);
@@ -52,50 +51,38 @@ bool pz_answer_write(pz_query query, const pz_result *result, pz_text *out)
     return written;
 }
 
-typedef struct entry {
-    const pz_case *puzzle;
-    pz_span moves;
-} entry;
-
-static void write_entry(pz_host *host, void *context)
-{
-    const entry *asked = context;
-    const pz_case *puzzle = asked->puzzle;
-    const pz_solutions *solutions =
-        pz_extension_functions(puzzle->setup->game->extensions, PZ_EXT_SOLUTIONS);
-    solutions->write(puzzle->level, puzzle->origin.text, asked->moves, host);
-}
-
 bool pz_answer_write_with_level(pz_query query, const pz_result *result, pz_text *out)
 {
-    entry asked = { query.puzzle };
     pz_text moves = { 0 };
-    if (result->has_solution) {
-        pz_path_write(&result->path, query.puzzle, &moves);
-        asked.moves = (pz_span){ pz_text_string(&moves), moves.length };
-    }
+    pz_path_write(&result->path, query.puzzle, &moves);
+    pz_span solution = result->has_solution ? pz_text_span(&moves) : (pz_span){ 0 };
     query.budget = NULL; /* a level is kept even when its time is up */
     bool written = moves.failed ? pz_error_no_memory(query.error)
-                                : pz_case_call(query, write_entry, &asked, out);
+                                : pz_edit_write_with_notes(query, solution, out);
     pz_text_free(&moves);
     return written;
+}
+
+void pz_json_moves(pz_text *out, const char *key, const pz_path *path, const pz_case *puzzle)
+{
+    pz_text moves = { 0 };
+    pz_path_write(path, puzzle, &moves);
+    pz_json_span(out, key, pz_text_span(&moves));
+    out->failed |= moves.failed;
+    pz_text_free(&moves);
 }
 
 /* At a limit the names differ, so that no script takes the best so far for the answer. */
 static void write_solution(const pz_case *puzzle, const pz_result *result, pz_text *out)
 {
     bool solved = result->status == PZ_STATUS_SOLVED;
-    pz_text moves = { 0 };
-    pz_path_write(&result->path, puzzle, &moves);
     if (result->maximised)
         pz_json_score(out, solved ? "score" : "best_score", result->score);
     else
         pz_json_count(out, solved ? "cost" : "best_cost", result->cost);
     if (solved)
         pz_json_bool(out, "optimal", result->optimal);
-    pz_json_string(out, solved ? "moves" : "best_moves", pz_text_string(&moves));
-    out->failed |= moves.failed;
-    pz_text_free(&moves);
+    pz_json_moves(out, solved ? "moves" : "best_moves", &result->path, puzzle);
 }
 
 void pz_result_write_json(pz_query query, const pz_result *result, double seconds, pz_text *out)

@@ -11,6 +11,9 @@ bool pz_answer_write(pz_query query, const pz_result *result, pz_text *out);
  * solutions extension. */
 bool pz_answer_write_with_level(pz_query query, const pz_result *result, pz_text *out);
 
+/* Adds the names of the moves, as one string, to an open object or array. */
+void pz_json_moves(pz_text *out, const char *key, const pz_path *path, const pz_case *puzzle);
+
 /* Adds the fields from `status` on to an open object. */
 void pz_result_write_json(pz_query query, const pz_result *result, double seconds, pz_text *out);
 

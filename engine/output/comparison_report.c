@@ -152,25 +152,17 @@ void pz_comparison_list_summary_fields(const pz_comparison *comparison, pz_text 
 
 /* ---- Text ---- */
 
-static int count_characters(const char *text)
-{
-    int count = 0;
-    for (; *text; text++)
-        count += !pz_utf8_continues(*text);
-    return count;
-}
-
 /* Starts a line with the name, padded to the longest of the rows' names. */
 static void begin_line(const pz_comparison *comparison, const char *name, pz_text *out)
 {
     int width = 0;
     for (size_t row = 0; row < comparison->row_count; row++) {
-        int own = count_characters(comparison->rows[row].name);
+        int own = (int)pz_utf8_count(comparison->rows[row].name);
         width = own > width ? own : width;
     }
     pz_text_add(out, "  ");
     pz_text_add_one_line(out, name);
-    pz_text_printf(out, "%*s", width - count_characters(name), "");
+    pz_text_printf(out, "%*s", width - (int)pz_utf8_count(name), "");
 }
 
 static void write_status(const pz_measurement *run, pz_text *out)

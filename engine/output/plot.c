@@ -76,22 +76,13 @@ static double place_of_decade(const plot *self, double decade, int length)
     return (decade - self->first_decade) / (self->last_decade - self->first_decade) * length;
 }
 
-/* Writes at most `longest` characters of a user's text, so that it stays text in XML. */
-static void write_escaped(const char *text, size_t longest, pz_text *out)
+static void write_shortened(const char *name, pz_text *out)
 {
-    size_t left = strlen(text);
-    for (size_t size; left > 0 && longest-- > 0; text += size, left -= size) {
-        uint32_t character = 0;
-        size = pz_utf8_skip(text, left);
-        if (!pz_utf8_decode(text, left, &character) || character < ' ' ||
-            pz_is_control(character) || (character | 1) == 0xFFFF)
-            pz_text_add(out, PZ_UTF8_REPLACEMENT);
-        else if (strchr("<>&", *text))
-            pz_text_printf(out, "&#%d;", *text);
-        else
-            pz_text_append(out, text, size);
-    }
-    pz_text_add(out, left ? "…" : "");
+    size_t length = strlen(name), kept = 0;
+    for (int count = 0; count < LONGEST_AXIS_NAME && kept < length; count++)
+        kept += pz_utf8_skip(name + kept, length - kept);
+    pz_text_add_for_markup(out, (pz_span){ name, kept });
+    pz_text_add(out, kept < length ? "…" : "");
 }
 
 /* ---- Axes. Each panel has coordinates of its own, from its top left corner. ---- */
@@ -152,7 +143,7 @@ static void name_axis(const plot *self, bool upright, const char *plain, const c
                    upright ? -58 : SIDE + 40);
     pz_text_add(self->out, row ? "CPU time of " : plain);
     if (row)
-        write_escaped(row, LONGEST_AXIS_NAME, self->out);
+        write_shortened(row, self->out);
     pz_text_add(self->out, "</text>\n");
 }
 
@@ -240,7 +231,7 @@ static void draw_points(const plot *self, size_t row)
         open_marker(self, row, scatter_place(self, time_of(self, level, 0)),
                     SIDE - scatter_place(self, time_of(self, level, row)));
         pz_text_add(self->out, "<title>");
-        write_escaped(puzzle->file, SIZE_MAX, self->out);
+        pz_text_add_for_markup(self->out, pz_span_of(puzzle->file));
         pz_text_printf(self->out, ": case %" PRIu64 "</title></path>\n", puzzle->origin.number);
     }
 }
@@ -272,7 +263,7 @@ static void draw_legend_entry(const plot *self, size_t row, int x, int y)
     end_line(self, row);
     open_marker(self, row, x + 18, y);
     pz_text_printf(self->out, "</path><text x=\"%d\" y=\"%d\">", x + LEGEND_INDENT, y + 4);
-    write_escaped(self->comparison->rows[row].name, SIZE_MAX, self->out);
+    pz_text_add_for_markup(self->out, pz_span_of(self->comparison->rows[row].name));
     pz_text_add(self->out, "</text>\n");
 }
 

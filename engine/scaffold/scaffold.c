@@ -18,32 +18,16 @@ static const char *const paths[] = { "@NAME@/@NAME@.c", "@NAME@/Makefile", "@NAM
                                      "@NAME@/answers.txt" };
 #define FILES (sizeof paths / sizeof paths[0])
 
-typedef struct starter {
-    const char *kind;
-    const char *contents[FILES]; /* by path; NULL leaves a file out */
-} starter;
+const char *const pz_starter_names[] = { "callbacks", "declared", "strategy", "heuristic", NULL };
 
-static const starter starters[] = {
-    { "callbacks", { pz_game_c, pz_game_mk, pz_game_levels_txt, pz_game_answers_txt } },
-    { "declared", { pz_declared_c, pz_game_mk, pz_declared_levels_txt, pz_declared_answers_txt } },
-    { "strategy", { pz_strategy_c, pz_search_mk } },
-    { "heuristic", { pz_heuristic_c, pz_search_mk } },
-    { 0 },
+/* By path; NULL leaves a file out. */
+static const char *const contents[][FILES] = {
+    [PZ_STARTER_CALLBACKS] = { pz_game_c, pz_game_mk, pz_game_levels_txt, pz_game_answers_txt },
+    [PZ_STARTER_DECLARED] = { pz_declared_c, pz_game_mk, pz_declared_levels_txt,
+                              pz_declared_answers_txt },
+    [PZ_STARTER_STRATEGY] = { pz_strategy_c, pz_search_mk },
+    [PZ_STARTER_HEURISTIC] = { pz_heuristic_c, pz_search_mk },
 };
-
-static const starter *find_starter(const char *kind, pz_error *error)
-{
-    for (const starter *each = starters; each->kind; each++)
-        if (strcmp(each->kind, kind) == 0)
-            return each;
-    pz_text kinds = { 0 };
-    for (const starter *each = starters; each->kind; each++)
-        pz_text_printf(&kinds, "%s%s", each == starters ? "" : ", ", each->kind);
-    pz_error_set(error, PZ_ERROR_INPUT, "there is no kind \"%.100s\"; the kinds are %s", kind,
-                 pz_text_string(&kinds));
-    pz_text_free(&kinds);
-    return NULL;
-}
 
 #define LETTERS "abcdefghijklmnopqrstuvwxyz"
 
@@ -96,12 +80,12 @@ static pz_text fill_in(const char *pattern, const char *kind, const char *name)
     return out;
 }
 
-static bool write_file(const starter *source, size_t number, const char *name, pz_error *error)
+static bool write_file(pz_starter kind, size_t number, const char *name, pz_error *error)
 {
-    if (!source->contents[number])
+    if (!contents[kind][number])
         return true;
-    pz_text path = fill_in(paths[number], source->kind, name);
-    pz_text content = fill_in(source->contents[number], source->kind, name);
+    pz_text path = fill_in(paths[number], pz_starter_names[kind], name);
+    pz_text content = fill_in(contents[kind][number], pz_starter_names[kind], name);
     bool written = path.failed || content.failed
                        ? pz_error_no_memory(error)
                        : pz_file_replace(path.data, content.data, content.length, error);
@@ -121,15 +105,14 @@ static void take_back(size_t written, const char *name)
     rmdir(name);
 }
 
-bool pz_scaffold_write(const char *kind, const char *name, pz_error *error)
+bool pz_scaffold_write(pz_starter kind, const char *name, pz_error *error)
 {
-    const starter *source = find_starter(kind, error);
-    if (!source || !check_name(name, error))
+    if (!check_name(name, error))
         return false;
     if (mkdir(name, 0777) != 0)
         return pz_file_error(error, "create", name, errno);
     size_t written = 0;
-    while (written < FILES && write_file(source, written, name, error))
+    while (written < FILES && write_file(kind, written, name, error))
         written++;
     if (written < FILES)
         take_back(written, name);

@@ -78,7 +78,7 @@ void pz_json_span(pz_text *out, const char *key, pz_span value)
 
 void pz_json_string(pz_text *out, const char *key, const char *value)
 {
-    pz_json_span(out, key, (pz_span){ value, strlen(value) });
+    pz_json_span(out, key, pz_span_of(value));
 }
 
 void pz_json_count(pz_text *out, const char *key, uint64_t value)

@@ -107,6 +107,22 @@ void pz_text_add_one_line(pz_text *text, const char *string)
     pz_text_append_printable(text, string, strlen(string));
 }
 
+void pz_text_add_for_markup(pz_text *text, pz_span unknown)
+{
+    const char *end = unknown.text + unknown.length;
+    for (const char *at = unknown.text; at < end; at += pz_utf8_skip(at, (size_t)(end - at))) {
+        uint32_t character = 0;
+        size_t size = pz_utf8_decode(at, (size_t)(end - at), &character);
+        if (size == 0 || pz_is_control(character) || character == 0xFFFE ||
+            character == 0xFFFF) /* XML has no place for these two */
+            pz_text_add(text, PZ_UTF8_REPLACEMENT);
+        else if (strchr("<>&\"'", *at))
+            pz_text_printf(text, "&#%d;", *at);
+        else
+            pz_text_append(text, at, size);
+    }
+}
+
 const char *pz_text_string(const pz_text *text)
 {
     return text->data ? text->data : "";

@@ -4,6 +4,7 @@
 #define PZ_SUPPORT_TEXT_H
 
 #include <puzzle/host.h>
+#include <string.h>
 
 typedef struct pz_text {
     char *data; /* terminated; NULL while nothing was added */
@@ -29,8 +30,21 @@ void pz_text_append_printable(pz_text *text, const char *bytes, size_t length);
 /* The same, but newlines are replaced too. */
 void pz_text_add_one_line(pz_text *text, const char *string);
 
+/* Adds it so that it stays text in HTML and XML, in an attribute too. */
+void pz_text_add_for_markup(pz_text *text, pz_span unknown);
+
 /* Never NULL. Borrowed until the text changes. */
 const char *pz_text_string(const pz_text *text);
+
+static inline pz_span pz_text_span(const pz_text *text)
+{
+    return (pz_span){ pz_text_string(text), text->length };
+}
+
+static inline pz_span pz_span_of(const char *string)
+{
+    return (pz_span){ string, strlen(string) };
+}
 
 void pz_text_truncate(pz_text *text, size_t length);
 void pz_text_clear(pz_text *text);

@@ -1,5 +1,7 @@
 #include "support/utf8.h"
 
+#include <string.h>
+
 size_t pz_utf8_decode(const char *bytes, size_t length, uint32_t *character)
 {
     static const uint32_t smallest[] = { [2] = 0x80, [3] = 0x800, [4] = 0x10000 };
@@ -40,6 +42,14 @@ size_t pz_utf8_encode(uint32_t character, char bytes[4])
         bytes[i] = (char)(0x80 | (character & 0x3F));
     bytes[0] = (char)(lead[size] | character);
     return size;
+}
+
+size_t pz_utf8_count(const char *string)
+{
+    size_t count = 0;
+    for (const char *end = string + strlen(string); string < end; count++)
+        string += pz_utf8_skip(string, (size_t)(end - string));
+    return count;
 }
 
 bool pz_is_control(uint32_t character)

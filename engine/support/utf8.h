@@ -14,6 +14,9 @@ size_t pz_utf8_decode(const char *bytes, size_t length, uint32_t *character);
 /* The size of the first character, or 1 if it is not valid. */
 size_t pz_utf8_skip(const char *bytes, size_t length);
 
+/* The characters of a string; each byte that is not valid counts as one. */
+size_t pz_utf8_count(const char *string);
+
 size_t pz_utf8_encode(uint32_t character, char bytes[4]);
 
 /* The size that a character's first byte promises. */

@@ -1,10 +1,11 @@
 #include "workbench/editor.h"
 
+#include "host/extension.h"
 #include "host/input/reader.h"
-#include "host/plugin.h"
 #include "workbench/subsearch.h"
 
 #include <puzzle/ext/rule_parts.h>
+#include <puzzle/ext/solutions.h>
 
 /* The arguments of any one callback. */
 typedef struct call_arguments {
@@ -92,6 +93,32 @@ bool pz_edit_write_level(pz_query query, pz_text *text)
 bool pz_edit_invent(pz_query query, const pz_recipe *recipe, pz_random *random, pz_text *text)
 {
     return call_plugin(query, invent, (call_arguments){ .recipe = recipe, .random = random }, text);
+}
+
+bool pz_edit_invent_file(pz_query query, const pz_recipe *recipe, pz_random *random, pz_text *text)
+{
+    return pz_edit_write_header(query.puzzle->setup, 1, text, query.error) &&
+           pz_edit_invent(query, recipe, random, text);
+}
+
+typedef struct solved_level {
+    const pz_case *puzzle;
+    pz_span moves;
+} solved_level;
+
+static void write_with_notes(pz_host *host, void *context)
+{
+    const solved_level *given = context;
+    const pz_case *puzzle = given->puzzle;
+    const pz_solutions *solutions =
+        pz_extension_functions(puzzle->setup->game->extensions, PZ_EXT_SOLUTIONS);
+    if (solutions)
+        solutions->write(puzzle->level, puzzle->origin.text, given->moves, host);
+}
+
+bool pz_edit_write_with_notes(pz_query query, pz_span moves, pz_text *text)
+{
+    return pz_case_call(query, write_with_notes, &(solved_level){ query.puzzle, moves }, text);
 }
 
 bool pz_edit_mutate(pz_query query, pz_random *random, pz_text *text)

@@ -19,6 +19,13 @@ bool pz_edit_write_level(pz_query query, pz_text *text);
 bool pz_edit_mutate(pz_query query, pz_random *random, pz_text *text);
 bool pz_edit_name_part(pz_query query, size_t part, pz_text *text);
 
+/* As pz_edit_invent, with the header of a file of one level. */
+bool pz_edit_invent_file(pz_query query, const pz_recipe *recipe, pz_random *random, pz_text *text);
+
+/* The level with its title, its notes and its stored solutions, and with `moves` unless that has no
+ * text. It adds nothing in a game without the solutions extension. */
+bool pz_edit_write_with_notes(pz_query query, pz_span moves, pz_text *text);
+
 /* 0 if the game does not say. */
 size_t pz_edit_count_parts(pz_query query);
 

@@ -90,7 +90,7 @@ class New(unittest.TestCase):
 
     def test_an_unknown_kind(self):
         done = engine("new", "--kind=other", "game", cwd=self.folder, code=2)
-        self.assertIn("the kinds are callbacks, declared", done.err)
+        self.assertIn("expected callbacks, declared", done.err)
         self.assertEqual(list(self.folder.iterdir()), [])
 
     def test_bad_names(self):

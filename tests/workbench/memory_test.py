@@ -12,8 +12,8 @@ TOWER = "3 3 1\n@..\nB..\nA.*\nA Door Red\nB Herb 1\n"
 
 
 def without_figures(run):
-    """The output without times and sizes, which a failed allocation changes."""
-    return re.sub(r"\d+\.\d+(,\d{4,})?", "", run.out)
+    """The output without times, sizes and first estimates, which a failed allocation changes."""
+    return re.sub(r"\d+\.\d+(,\d{4,})?|(?<=,game,)\d+", "", run.out)
 
 
 @without_sanitizer

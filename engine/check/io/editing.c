@@ -1,8 +1,8 @@
 /* The promises of ext/editing.h and ext/rule_parts.h. */
-#include "check/io/invent.h"
 #include "check/steps.h"
 #include "host/input/reader.h"
 
+#include <puzzle/ext/editing.h>
 #include <puzzle/ext/rule_parts.h>
 
 enum { MOST_PARTS = 32, DRAWS = 4 };
@@ -18,10 +18,16 @@ typedef struct editor {
     pz_random random;
 } editor;
 
+static void write_single_header(const editor *self, pz_host *host)
+{
+    if (self->editing->write_header)
+        self->editing->write_header(1, host);
+}
+
 static void call_write(pz_host *host, void *context)
 {
     const editor *self = context;
-    pz_write_single_header(self->editing, host);
+    write_single_header(self, host);
     self->editing->write(self->level, self->removed, host);
 }
 
@@ -53,8 +59,15 @@ static void call_name_part(pz_host *host, void *context)
 static void call_mutate(pz_host *host, void *context)
 {
     editor *self = context;
-    pz_write_single_header(self->editing, host);
+    write_single_header(self, host);
     self->editing->mutate(self->level, &self->random, host);
+}
+
+static void call_invent(pz_host *host, void *context)
+{
+    editor *self = context;
+    write_single_header(self, host);
+    self->editing->invent(&(pz_recipe){ .parts = -1 }, &self->random, host);
 }
 
 static const char *ask(editor *self, const char *callback, void (*call)(pz_host *, void *))
@@ -118,14 +131,13 @@ static void check_invention(editor *self, uint64_t seed)
 {
     static const char callback[] = "editing.invent";
     pz_location where = pz_about(self->graph);
-    pz_text again = { 0 };
-    pz_invention first = { self->editing, { .parts = -1 }, pz_random_stream(seed, 0) };
-    pz_invention second = first;
-    pz_set_up_call(where, callback, pz_call_invent, &first, &self->text);
-    if (strcmp(pz_set_up_call(where, callback, pz_call_invent, &second, &again),
-               pz_text_string(&self->text)) != 0)
+    pz_text first = { 0 };
+    self->random = pz_random_stream(seed, 0);
+    pz_set_up_call(where, callback, call_invent, self, &first);
+    self->random = pz_random_stream(seed, 0);
+    if (strcmp(ask(self, callback, call_invent), pz_text_string(&first)) != 0)
         pz_fault(where, callback, PZ_PROMISE_REPEATABLE, "prints two levels for one seed");
-    pz_text_free(&again);
+    pz_text_free(&first);
     count_printed_parts(self, callback);
 }
 
@@ -136,8 +148,8 @@ static void check_file_of_two(editor *self)
     const char *text = ask(self, "editing.write", call_write_twice);
     pz_reader reader;
     pz_error error;
-    if (!pz_reader_open_text(&reader, where.check->puzzle->setup, "<text>",
-                             (pz_span){ text, strlen(text) }, &error))
+    if (!pz_reader_open_text(&reader, where.check->puzzle->setup, "<text>", pz_span_of(text),
+                             &error))
         pz_checker_abort(where.check, &error);
     pz_reading outcome;
     do {

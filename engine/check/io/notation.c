@@ -87,7 +87,7 @@ static void check_solved_answer(pz_subgraph *graph, const pz_notation *notation)
     pz_path path = pz_subgraph_path_to(graph, goal);
     pz_text moves = { 0 };
     pz_path_write(&path, graph->space.query.puzzle, &moves);
-    answer.moves = (pz_span){ pz_text_string(&moves), moves.length };
+    answer.moves = pz_text_span(&moves);
     check_answer(pz_at(graph, goal), notation, answer);
 }
 

@@ -27,8 +27,7 @@ static bool same_moves(const pz_setup *setup, pz_span a, pz_span b)
     pz_error error;
     bool same = pz_moves_clean(setup, a, &first, &error) &&
                 pz_moves_clean(setup, b, &second, &error) &&
-                pz_same_move_names(setup->game, (pz_span){ first.data, first.length },
-                                   (pz_span){ second.data, second.length });
+                pz_same_move_names(setup->game, pz_text_span(&first), pz_text_span(&second));
     pz_text_free(&first);
     pz_text_free(&second);
     return same;
@@ -88,5 +87,5 @@ void pz_check_solutions(pz_subgraph *graph, const void *functions)
     pz_path path = pz_subgraph_path_to(graph, goal);
     pz_text moves = { 0 };
     pz_path_write(&path, graph->space.query.puzzle, &moves);
-    check_writing(&self, (pz_span){ pz_text_string(&moves), moves.length });
+    check_writing(&self, pz_text_span(&moves));
 }

@@ -7,8 +7,6 @@
 #include "workbench/analyze/analysis.h"
 #include "workbench/subsearch.h"
 
-#include <inttypes.h>
-
 /* Most levels of some games have more states than any machine holds. */
 #define DEFAULT_SECONDS 60
 #define DEFAULT_SURVEY_BYTES ((size_t)512 << 20)
@@ -36,9 +34,7 @@ static pz_exit report(pz_job *job, const pz_analysis *analysis)
         pz_analysis_write_json(analysis, puzzle, out);
         pz_json_end_line(out);
     } else {
-        pz_text_printf(out, "Case %" PRIu64 ": ", puzzle->origin.number);
-        if (puzzle->title.length)
-            pz_text_printf(out, "\"%.*s\", ", (int)puzzle->title.length, puzzle->title.text);
+        pz_job_open_titled_text(job);
         pz_analysis_write_text(analysis, puzzle, out);
     }
     if (!analysis->limit.kind)

@@ -1,5 +1,6 @@
 #include "cli/commands/analyze_score.h"
 
+#include "output/answer.h"
 #include "search/maximise/score.h"
 #include "support/json.h"
 #include "workbench/subsearch.h"
@@ -46,7 +47,7 @@ static void add_remark(char *line, pz_text *out)
     (is_plain_number(colon + 2) ? pz_json_verbatim : pz_json_string)(out, line, colon + 2);
 }
 
-static void write_json(pz_job *job, const pz_result *best, const char *moves, pz_text *remarks)
+static void write_json(pz_job *job, const pz_result *best, pz_text *remarks)
 {
     pz_text *out = &job->out;
     bool unproved = best->status == PZ_STATUS_SOLVED && !best->optimal;
@@ -57,7 +58,7 @@ static void write_json(pz_job *job, const pz_result *best, const char *moves, pz
     if (best->has_solution) {
         pz_json_score(out, best->optimal ? "score" : "best_score", best->score);
         pz_json_bool(out, "optimal", best->optimal);
-        pz_json_string(out, best->optimal ? "moves" : "best_moves", moves);
+        pz_json_moves(out, best->optimal ? "moves" : "best_moves", &best->path, job->query.puzzle);
     }
     if (best->status != PZ_STATUS_UNSOLVABLE)
         pz_json_score(out, "upper_bound", pz_result_upper_bound(best));
@@ -70,13 +71,11 @@ static void write_json(pz_job *job, const pz_result *best, const char *moves, pz
     pz_json_end_line(out);
 }
 
-static void write_text(pz_job *job, const pz_result *best, const char *moves, pz_text *remarks)
+static void write_text(pz_job *job, const pz_result *best, pz_text *remarks)
 {
     const pz_case *puzzle = job->query.puzzle;
     pz_text *out = &job->out;
-    pz_text_printf(out, "Case %" PRIu64 ": ", puzzle->origin.number);
-    if (puzzle->title.length)
-        pz_text_printf(out, "\"%.*s\", ", (int)puzzle->title.length, puzzle->title.text);
+    pz_job_open_titled_text(job);
     if (best->optimal)
         pz_text_printf(out, "can be won; the best score is %" PRId64 "\n", best->score);
     else if (best->has_solution)
@@ -87,9 +86,12 @@ static void write_text(pz_job *job, const pz_result *best, const char *moves, pz
     else
         pz_text_printf(out, "no win was found, but there may be one; %s\n",
                        pz_describe_upper_bound(best).text);
-    if (best->has_solution)
-        pz_text_printf(out, "  Best route%s: %s\n", best->optimal ? "" : " so far",
-                       *moves ? moves : "(no moves)");
+    if (best->has_solution) {
+        pz_text_printf(out, "  Best route%s: %s", best->optimal ? "" : " so far",
+                       best->path.length ? "" : "(no moves)");
+        pz_path_write(&best->path, puzzle, out);
+        pz_text_add_char(out, '\n');
+    }
     for (char *rest = remarks->data, *line; rest && (line = strtok_r(rest, "\n", &rest));) {
         pz_text_add(out, "  ");
         pz_text_add_one_line(out, line);
@@ -99,14 +101,10 @@ static void write_text(pz_job *job, const pz_result *best, const char *moves, pz
 
 static pz_exit report(pz_job *job, const pz_result *best)
 {
-    pz_text moves = { 0 }, remarks = { 0 };
-    pz_path_write(&best->path, job->query.puzzle, &moves);
+    pz_text remarks = { 0 };
     bool reviewed = review(job->query, best, &remarks);
     if (reviewed)
-        (pz_job_wants_json(job) ? write_json : write_text)(job, best, pz_text_string(&moves),
-                                                           &remarks);
-    job->out.failed |= moves.failed;
-    pz_text_free(&moves);
+        (pz_job_wants_json(job) ? write_json : write_text)(job, best, &remarks);
     pz_text_free(&remarks);
     if (!reviewed)
         return pz_job_fail(job);

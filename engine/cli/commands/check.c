@@ -3,7 +3,6 @@
  * No level is read in the first process. A second one reads them, and starts a third for each. Each
  * process is the watchdog of the next. */
 #include "check/globals.h"
-#include "check/io/invent.h"
 #include "check/level.h"
 #include "cli/batch.h"
 #include "cli/case_iterator.h"
@@ -12,6 +11,7 @@
 #include "output/console.h"
 #include "process/interrupt.h"
 #include "support/json.h"
+#include "workbench/editor.h"
 
 #include <inttypes.h>
 #include <stdio.h>
@@ -43,8 +43,7 @@ static const struct {
 typedef struct check_run {
     pz_session *session;
     pz_check_request request;
-    const pz_editing *inventor; /* NULL if no level is to be invented */
-    bool reads_files;
+    bool reads_files, invents;
     pz_case *previous; /* the level before, if it was good */
     uint64_t good_levels;
     pz_error read_error; /* of a case that has no level */
@@ -83,12 +82,9 @@ static pz_exit print_report(const check_run *self, pz_case *puzzle, const pz_rep
     pz_job_pass_on_warnings(&job);
     if (job.error.kind)
         pz_job_note_error(&job);
-    pz_console_note(&job.notes);
-    pz_exit printed = pz_console_print(&job.out);
+    pz_exit printed = pz_job_print(&job);
     if (printed != PZ_EXIT_OK)
         pz_interrupt();
-    pz_text_free(&job.out);
-    pz_text_free(&job.notes);
     return pz_exit_worst(code, printed);
 }
 
@@ -155,13 +151,13 @@ static void blame_invention(pz_report *report, const pz_error *refusal)
 static pz_exit check_invention(check_run *self, size_t number, pz_watchdog *reading)
 {
     const pz_setup *setup = self->session->engine->setup;
-    pz_invention order = { self->inventor, recipes[number].recipe,
-                           pz_random_stream(self->request.seed, number) };
+    pz_random random = pz_random_stream(self->request.seed, number);
     pz_text text = { 0 };
     pz_error error;
     pz_case *blank = pz_case_blank(setup), *puzzle = NULL;
     pz_watchdog_enter(reading, "", "editing.invent");
-    if (blank && pz_case_call((pz_query){ blank, NULL, &error }, pz_call_invent, &order, &text)) {
+    if (blank && pz_edit_invent_file((pz_query){ blank, NULL, &error }, &recipes[number].recipe,
+                                     &random, &text)) {
         pz_watchdog_enter(reading, "", "read");
         puzzle = pz_case_from_text(setup, pz_text_string(&text), &error);
         if (!puzzle)
@@ -183,7 +179,7 @@ static pz_exit check_all(pz_watchdog *reading, void *context)
     check_run *self = context;
     reading->may_wait = true;
     pz_exit code = self->reads_files ? check_files(self, reading) : PZ_EXIT_OK;
-    for (size_t i = 0; self->inventor && i < sizeof recipes / sizeof recipes[0]; i++)
+    for (size_t i = 0; self->invents && i < sizeof recipes / sizeof recipes[0]; i++)
         if (!pz_interrupted())
             code = pz_exit_worst(code, check_invention(self, i, reading));
     if (self->good_levels == 1)
@@ -200,22 +196,22 @@ static bool choose_levels(check_run *self, char sample[PATH_MAX])
 {
     const pz_setup *setup = self->session->engine->setup;
     const pz_game *game = setup->game;
-    const pz_editing *editing = pz_extension_functions(game->extensions, PZ_EXT_EDITING);
+    const pz_editing *editing = pz_editing_of(game);
     pz_locate_folder(PZ_FOLDER_CONFIG, sample);
     size_t length = strlen(sample);
     snprintf(sample + length, PATH_MAX - length, "/levels/%s/sample.txt", game->name);
     /* The sample has rules of its own, and no level can be invented without any. */
     bool lacks_rules = game->read_rules && !setup->rules;
     self->reads_files = !setup->rules && access(sample, R_OK) == 0;
-    self->inventor = editing && editing->invent && !lacks_rules ? editing : NULL;
+    self->invents = editing && editing->invent && !lacks_rules;
 
     if (self->reads_files)
         pz_console_notice("no LEVEL was named, so the check uses %s", sample);
-    if (self->inventor)
+    if (self->invents)
         pz_console_notice("no LEVEL was named, so the check uses levels that %s invents from seed "
                           "%" PRIu64,
                           game->name, self->request.seed);
-    if (self->reads_files || self->inventor)
+    if (self->reads_files || self->invents)
         return true;
     pz_console_notice(
         "name a file of levels, or - for standard input: %s has no installed sample%s, and %s",

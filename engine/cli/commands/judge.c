@@ -2,15 +2,14 @@
 #include "cli/batch.h"
 #include "cli/output_file.h"
 #include "host/input/reader.h"
-#include "host/plugin.h"
 #include "judge/referee.h"
 #include "output/console.h"
 #include "output/tally.h"
 #include "support/json.h"
+#include "workbench/editor.h"
 
 #include <inttypes.h>
 #include <math.h>
-#include <puzzle/ext/editing.h>
 #include <stdio.h>
 
 enum { USUAL_GAMES = 20 };
@@ -36,28 +35,14 @@ static const pz_option flags[] = {
     { 0 },
 };
 
-typedef struct court {
+typedef struct judging {
     pz_referee referee;
     const pz_editing *editing; /* set if each game gets a random level */
     pz_recipe recipe;
     uint64_t seed, games;
-} court;
+} judging;
 
-typedef struct invention {
-    const court *judge;
-    pz_random random;
-} invention;
-
-static void invent(pz_host *host, void *context)
-{
-    invention *order = context;
-    const pz_editing *editing = order->judge->editing;
-    if (editing->write_header)
-        editing->write_header(1, host);
-    editing->invent(&order->judge->recipe, &order->random, host);
-}
-
-static bool referee_level(court *judge, pz_query query, uint64_t game, pz_ruling *ruling)
+static bool referee_level(judging *judge, pz_query query, uint64_t game, pz_ruling *ruling)
 {
     if (judge->referee.transcript) {
         char heading[sizeof "# case , game \n" + 2 * sizeof "18446744073709551615"];
@@ -72,12 +57,12 @@ static bool referee_level(court *judge, pz_query query, uint64_t game, pz_ruling
 /* The job's own case has no level, and stands for all the random ones. */
 static bool referee_random_level(pz_job *job, uint64_t game, pz_ruling *ruling)
 {
-    court *judge = job->context;
-    invention order = { judge, pz_game_luck(judge->seed, game, PZ_LUCK_LEVEL) };
+    judging *judge = job->context;
+    pz_random random = pz_game_luck(judge->seed, game, PZ_LUCK_LEVEL);
     pz_text text = { 0 };
     pz_query query = job->query;
     const pz_setup *setup = query.puzzle->setup;
-    query.puzzle = pz_case_call(query, invent, &order, &text)
+    query.puzzle = pz_edit_invent_file(query, &judge->recipe, &random, &text)
                        ? pz_case_from_text(setup, pz_text_string(&text), query.error)
                        : NULL;
     pz_text_free(&text);
@@ -118,7 +103,7 @@ static void write_text(pz_job *job, const pz_tally *tally, const pz_ruling *last
 /* It stops at the first fault: a silent player would use up the time of every game. */
 static pz_exit referee_games(pz_job *job)
 {
-    court *judge = job->context;
+    judging *judge = job->context;
     pz_tally tally = { 0 };
     pz_ruling ruling = { .verdict = PZ_JUDGEMENT_ACCEPTED };
     for (uint64_t game = 1; game <= judge->games && !ruling.verdict; game++) {
@@ -135,7 +120,7 @@ static pz_exit referee_games(pz_job *job)
     return ruling.verdict == PZ_JUDGEMENT_ACCEPTED ? PZ_EXIT_OK : PZ_EXIT_FAULT;
 }
 
-static pz_exit referee_random_levels(pz_session *session, court *judge)
+static pz_exit referee_random_levels(pz_session *session, judging *judge)
 {
     pz_job job = { .session = session, .context = judge };
     job.query = (pz_query){ pz_case_blank(session->engine->setup), &job.budget, &job.error };
@@ -148,21 +133,18 @@ static pz_exit referee_random_levels(pz_session *session, court *judge)
     job.query.puzzle->file = "<random>";
     job.query.puzzle->origin.number = 1;
     pz_exit code = referee_games(&job);
-    pz_console_note(&job.notes);
-    code = pz_exit_worst(code, pz_console_print(&job.out));
-    pz_text_free(&job.out);
-    pz_text_free(&job.notes);
+    code = pz_exit_worst(code, pz_job_print(&job));
     pz_case_free(job.query.puzzle);
     return code;
 }
 
-static bool open_court(const pz_session *session, court *judge, pz_error *error)
+static bool plan_games(const pz_session *session, judging *judge, pz_error *error)
 {
     const judge_flags *asked = session->flags;
     const pz_settings *settings = &session->engine->settings;
     const pz_game *game = session->engine->plugin.game;
     int64_t usual_games = settings->chance.games > 1 ? settings->chance.games : USUAL_GAMES;
-    *judge = (court){
+    *judge = (judging){
         .referee = { .player = session->program,
                      .seconds = settings->search.time_limit > 0 ? settings->search.time_limit
                                                                 : settings->chance.game_time,
@@ -182,7 +164,7 @@ static bool open_court(const pz_session *session, court *judge, pz_error *error)
     if (session->operands[0])
         return !asked->size ||
                pz_error_set(error, PZ_ERROR_INPUT, "--size is for random levels, not for a FILE");
-    judge->editing = pz_extension_functions(game->extensions, PZ_EXT_EDITING);
+    judge->editing = pz_editing_of(game);
     return (judge->editing && judge->editing->invent) ||
            pz_error_set(error, PZ_ERROR_INPUT, "%s cannot make random levels; name a FILE",
                         game->name);
@@ -191,10 +173,10 @@ static bool open_court(const pz_session *session, court *judge, pz_error *error)
 static pz_exit run(pz_session *session)
 {
     const char *path = ((const judge_flags *)session->flags)->transcript;
-    court judge;
+    judging judge;
     pz_draft transcript;
     pz_error error;
-    if (!open_court(session, &judge, &error) ||
+    if (!plan_games(session, &judge, &error) ||
         (*path && !pz_draft_open(&transcript, path, &error)))
         return pz_console_report(&error);
     judge.referee.transcript = *path ? &transcript : NULL;

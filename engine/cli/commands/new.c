@@ -7,11 +7,11 @@
 #include "support/json.h"
 
 typedef struct flags {
-    const char *kind;
+    int kind;
 } flags;
 
 static const pz_option flag_table[] = {
-    { "kind", PZ_OPTION_TEXT, offsetof(flags, kind), .fallback = "callbacks",
+    { "kind", PZ_OPTION_CHOICE, offsetof(flags, kind), .choices = pz_starter_names,
       .help = "a game, by callbacks (the default) or declared; or a strategy or heuristic" },
     { 0 },
 };
@@ -34,11 +34,6 @@ static bool check_name_is_free(const char *name, const pz_session *session, pz_e
     return true;
 }
 
-static bool is_game(const char *kind)
-{
-    return strcmp(kind, "strategy") != 0 && strcmp(kind, "heuristic") != 0;
-}
-
 static bool check_strategy_name(const char *name, pz_error *error)
 {
     const char *built_in, *summary;
@@ -50,16 +45,16 @@ static bool check_strategy_name(const char *name, pz_error *error)
     return true;
 }
 
-static pz_exit announce(const char *kind, const char *name, const pz_session *session)
+static pz_exit announce(pz_starter kind, const char *name, const pz_session *session)
 {
     pz_text out = { 0 };
     if (session->engine->settings.engine.format == PZ_FORMAT_JSON) {
         pz_json_open_object(&out, NULL);
         pz_json_string(&out, "folder", name);
         pz_json_end_line(&out);
-    } else if (!is_game(kind)) {
-        pz_text_printf(&out, "The %s is in %s/%s.c. To build it, and test it on a game:\n", kind,
-                       name, name);
+    } else if (kind >= PZ_STARTER_STRATEGY) {
+        pz_text_printf(&out, "The %s is in %s/%s.c. To build it, and test it on a game:\n",
+                       pz_starter_names[kind], name, name);
         pz_text_printf(&out, "  cd %s && make check GAME=NAME\n", name);
     } else {
         pz_text_printf(&out, "The rules are in %s/%s.c. To build and test them:\n", name, name);
@@ -77,13 +72,13 @@ static pz_exit run(pz_session *session)
         pz_console_notice("new takes one name, as in `engine new mygame`");
         return PZ_EXIT_USAGE;
     }
-    const flags *own = session->flags;
+    pz_starter kind = (pz_starter)((const flags *)session->flags)->kind;
     pz_error error;
     if (!check_name_is_free(name, session, &error) ||
-        (strcmp(own->kind, "strategy") == 0 && !check_strategy_name(name, &error)) ||
-        !pz_scaffold_write(own->kind, name, &error))
+        (kind == PZ_STARTER_STRATEGY && !check_strategy_name(name, &error)) ||
+        !pz_scaffold_write(kind, name, &error))
         return pz_console_report(&error);
-    return announce(own->kind, name, session);
+    return announce(kind, name, session);
 }
 
 const pz_command pz_new_command = {

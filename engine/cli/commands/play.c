@@ -123,5 +123,6 @@ const pz_command pz_play_command = {
     .details = "The arrow keys move. u undoes, r restarts, h gives a hint, s shows the way, "
                "n and p change the level, and q quits. The engine thinks along, and says so "
                "once the level can no longer be won.",
+    .plays_dice = true,
     .run = run,
 };

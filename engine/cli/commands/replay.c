@@ -88,7 +88,7 @@ static void solve(pz_job *job, pz_replay *replay)
         pz_query_fail(job->query);
     } else {
         job->query.error->kind = PZ_ERROR_NONE; /* a limit is a part of the verdict */
-        pz_calm_solution(job->query, request.settings, &result);
+        pz_calm_solution(&request, &result);
         pz_replay_take_result(replay, &result);
     }
     pz_result_free(&result);

@@ -80,7 +80,7 @@ static pz_exit judge_moves(pz_job *job, pz_span moves)
 static pz_exit verify_moves(pz_job *job)
 {
     const verify_flags *asked = job->session->flags;
-    return judge_moves(job, (pz_span){ asked->moves, strlen(asked->moves) });
+    return judge_moves(job, pz_span_of(asked->moves));
 }
 
 static const pz_solutions *solutions_of(const pz_session *session)

@@ -1,15 +1,13 @@
 #include "host/input/reader.h"
 
 #include "host/extension.h"
-#include "host/input/title.h"
+#include "host/input/leading_text.h"
 #include "host/rules.h"
 #include "host/services.h"
 
 #include <inttypes.h>
 #include <puzzle/ext/notation.h>
 #include <sys/stat.h>
-
-enum { MOST_TITLE_LINES = 32 };
 
 static unsigned cleaning_for(const pz_setup *setup)
 {
@@ -39,9 +37,8 @@ static bool open_folder(pz_reader *reader, const pz_setup *setup, const char *pa
         return pz_error_no_memory(error);
     blank->file = path;
     pz_text text = { 0 };
-    bool opened =
-        pz_case_call((pz_query){ blank, NULL, error }, read_folder, blank, &text) &&
-        pz_reader_open_text(reader, setup, path, (pz_span){ text.data, text.length }, error);
+    bool opened = pz_case_call((pz_query){ blank, NULL, error }, read_folder, blank, &text) &&
+                  pz_reader_open_text(reader, setup, path, pz_text_span(&text), error);
     reader->folder_text = text;
     if (opened)
         reader->source->is_made_up = true;
@@ -76,142 +73,6 @@ bool pz_case_call_reading(pz_query query, pz_source *source,
 {
     pz_source_forget(source);
     return pz_services_call(query, source, call, context, output);
-}
-
-/* Moves to the start of the line that holds `text`, unless that is the cursor's own. */
-static void skip_blank_lines(pz_source *source, const char *text)
-{
-    const char *newline = memrchr(source->cursor, '\n', (size_t)(text - source->cursor));
-    if (newline)
-        source->cursor = newline + 1;
-}
-
-/* The first line with text at or after `place`, without the white space round it. */
-static pz_span line_at(pz_source *source, const char *place)
-{
-    const char *start = pz_source_skip_space(source, place);
-    const char *end = pz_source_line_end(source, start);
-    while (end > start && pz_is_space(end[-1]))
-        end--;
-    return (pz_span){ start, (size_t)(end - start) };
-}
-
-static pz_span line_below(pz_source *source, pz_span line)
-{
-    return line_at(source, line.text + line.length);
-}
-
-static bool follows_blank_line(const pz_source *source, const char *place)
-{
-    int newlines = 0;
-    for (; place > source->start && pz_is_space(place[-1]); place--)
-        newlines += place[-1] == '\n';
-    return newlines > 1;
-}
-
-/* Whether the game has just refused this line, and it may be part of a title. */
-static bool is_refused_text(const pz_case *puzzle, pz_source *source, pz_span line, bool is_top)
-{
-    const char *failed_at = puzzle->services->failed_at;
-    return failed_at && failed_at <= line.text + line.length && !source->failure.kind &&
-           (pz_line_reads_as_text(line, failed_at) || (!is_top && pz_line_is_underline(line)));
-}
-
-static bool any_resembles(pz_source *source, pz_span top, pz_span data, const char *symbols)
-{
-    for (pz_span line = top; line.text < data.text; line = line_below(source, line))
-        if (!(pz_line_is_underline(line) && !(symbols && strchr(symbols, *line.text))) &&
-            pz_line_resembles(line, data, symbols))
-            return true;
-    return false;
-}
-
-static void take_title(pz_reader *reader, pz_case *puzzle, pz_span line)
-{
-    if (!reader->has_titles && !pz_line_is_comment(line))
-        pz_text_printf(&puzzle->warnings, "%s:%" PRIu64 ":1: note: taken as a title, not as data\n",
-                       reader->source->name, pz_source_line_of(reader->source, line.text));
-    reader->has_titles = true;
-    pz_case_set_heading(puzzle, pz_line_as_title(line));
-}
-
-/* Text that stands right after a level may be a stray part of that one, so it is no title. */
-static bool trails_a_level(const pz_reader *reader, pz_span line)
-{
-    const pz_source *source = reader->source;
-    if (reader->cases == 0 || pz_line_is_comment(line))
-        return false;
-    const char *line_start = pz_source_line_start(source, line.text);
-    return line_start + strspn(line_start, " \t") != line.text ||
-           (!reader->has_titles && !follows_blank_line(source, line.text));
-}
-
-/* Reads again below each leading line that the game refuses, for as long as those read as text.
- * Returns the first line that was not passed over, which is empty at the end of the file. */
-static pz_span pass_over_text(pz_source *source, pz_case *puzzle, bool *read, pz_error *error)
-{
-    pz_span line = line_at(source, source->cursor);
-    *read = false;
-    for (int count = 0; !*read && count < MOST_TITLE_LINES && line.length > 0 &&
-                        is_refused_text(puzzle, source, line, count == 0);
-         count++) {
-        line = line_below(source, line);
-        skip_blank_lines(source, line.text);
-        puzzle->origin.text.text = source->cursor;
-        pz_case_unload(puzzle);
-        puzzle->title.length = 0;
-        pz_text_clear(&puzzle->warnings);
-        *read = line.length > 0 && pz_case_read(puzzle, source, error);
-    }
-    return line;
-}
-
-static bool are_all_comments(pz_source *source, pz_span line)
-{
-    while (line.length > 0 && pz_line_is_comment(line))
-        line = line_below(source, line);
-    return line.length == 0;
-}
-
-/* Whether the level that starts on `first_line` has text below it, before `end`. */
-static bool spans_lines(pz_span first_line, const char *end)
-{
-    const char *rest = first_line.text + first_line.length;
-    return rest + strspn(rest, " \t\n") < end;
-}
-
-/* After the game has refused a level, sees whether that began with a title, or with stray text. If
- * one of those lines could as well be damaged data, the first error stands. */
-static pz_reading read_below_text(pz_reader *reader, pz_case *puzzle, pz_error *error)
-{
-    pz_source *source = reader->source;
-    const char *const start = source->cursor;
-    const pz_span top = line_at(source, start);
-    const pz_error first_error = *error;
-    bool read;
-    pz_span data = pass_over_text(source, puzzle, &read, error);
-    if (data.length == 0 && are_all_comments(source, top))
-        return PZ_READ_END;
-
-    bool is_text =
-        data.length > 0 && !any_resembles(source, top, data, puzzle->services->grid_symbols);
-    if (is_text && !trails_a_level(reader, top)) {
-        if (read)
-            take_title(reader, puzzle, top);
-        return read ? PZ_READ_LEVEL : PZ_READ_BAD_LEVEL;
-    }
-    /* Where a level is one line, any line may be a level, and keeps its number. */
-    if (is_text && read && spans_lines(data, source->cursor)) {
-        source->cursor = puzzle->origin.text.text;
-        pz_source_error(source, top.text, error, "unexpected text after case %" PRIu64,
-                        reader->cases);
-        pz_text_clear(&puzzle->warnings);
-        return PZ_READ_BAD_FILE;
-    }
-    pz_case_unload(puzzle);
-    source->cursor = start;
-    *error = first_error;
-    return PZ_READ_BAD_LEVEL;
 }
 
 static void skip_level(pz_host *host, void *context)
@@ -298,7 +159,7 @@ static pz_reading read_case(pz_reader *reader, pz_case *puzzle, pz_error *error)
     bool may_have_title =
         !reader->setup->strict && !(reader->setup->game->traits & PZ_INDENT_MATTERS);
     pz_reading reading = pz_case_read(puzzle, source, error) ? PZ_READ_LEVEL
-                         : may_have_title ? read_below_text(reader, puzzle, error)
+                         : may_have_title ? pz_read_below_text(reader, puzzle, error)
                                           : PZ_READ_BAD_LEVEL;
 
     const pz_services *services = puzzle->services;
@@ -380,7 +241,7 @@ pz_reading pz_reader_next(pz_reader *reader, pz_case **puzzle, pz_error *error)
         return refuse_file(reader);
     }
     if (!reader->setup->strict)
-        skip_blank_lines(source, text);
+        pz_source_move_to_line(source, text);
 
     pz_case *next = pz_case_blank(reader->setup);
     if (!next) {
@@ -403,7 +264,7 @@ pz_case *pz_case_from_text(const pz_setup *setup, const char *text, pz_error *er
 {
     pz_reader reader;
     pz_case *puzzle = NULL;
-    if (pz_reader_open_text(&reader, setup, "<text>", (pz_span){ text, strlen(text) }, error) &&
+    if (pz_reader_open_text(&reader, setup, "<text>", pz_span_of(text), error) &&
         pz_reader_next(&reader, &puzzle, error) == PZ_READ_END)
         pz_error_set(error, PZ_ERROR_INPUT, "the text holds no level");
     pz_reader_close(&reader);

@@ -252,6 +252,13 @@ const char *pz_source_line_start(const pz_source *source, const char *place)
     return newline ? newline + 1 : source->start;
 }
 
+void pz_source_move_to_line(pz_source *source, const char *place)
+{
+    const char *newline = memrchr(source->cursor, '\n', (size_t)(place - source->cursor));
+    if (newline)
+        source->cursor = newline + 1;
+}
+
 uint64_t pz_source_column_of(const pz_source *source, const char *place)
 {
     const char *at = pz_source_line_start(source, place);

@@ -70,6 +70,9 @@ bool pz_source_pauses(pz_source *source, const char *place);
 /* The '\n' or '\0' that ends the line of `place`. */
 const char *pz_source_line_end(pz_source *source, const char *place);
 
+/* Moves the cursor on to the start of the line of `place`, unless that is its own line. */
+void pz_source_move_to_line(pz_source *source, const char *place);
+
 /* Lets go of the text before the cursor. Every other pointer into the source becomes invalid. */
 void pz_source_forget(pz_source *source);
 

@@ -1,5 +1,7 @@
 #include "host/input/title.h"
 
+#include "support/text.h"
+
 #include <ctype.h>
 #include <limits.h>
 #include <string.h>
@@ -121,7 +123,7 @@ static bool is_mistyped_row(pz_span word, pz_span data, const char *symbols)
 {
     if (symbols && count_leading(data, symbols) < data.length)
         return false;
-    pz_span cells = symbols ? (pz_span){ symbols, strlen(symbols) } : data;
+    pz_span cells = symbols ? pz_span_of(symbols) : data;
     size_t alike = 0;
     for (size_t i = 0; i < word.length; i++)
         alike += memchr(cells.text, toupper((unsigned char)word.text[i]), cells.length) ||

@@ -127,6 +127,7 @@ static bool search(pz_playthrough *play, const char *strategy)
     request.space.start = play->scene.walker.state;
     pz_result result;
     pz_solve(&request, &result);
+    pz_case_free_transient(play->query.puzzle);
     /* A move that the game cannot work out, somewhere ahead, is no reason to stop playing. */
     if (result.status == PZ_STATUS_ERROR && !play->budget.refused) {
         pz_result_free(&result);
@@ -163,8 +164,8 @@ static bool ask_player(pz_playthrough *play, size_t *index)
     if (!play->has_player) {
         play->has_player = true;
         play->dice_settings = *settings->chance;
-        play->dice_settings.game_time =
-            0; /* the user's thinking must not count against the player's time */
+        /* The user's thinking must not count against the player's time. */
+        play->dice_settings.game_time = 0;
         if (!pz_player_init(&play->player, &space, settings->search->strategy,
                             &play->dice_settings) ||
             !pz_player_begin(&play->player, settings->seed, 1))

@@ -2,8 +2,8 @@
 
 #include "host/position.h"
 #include "search/maximise/score.h"
+#include "support/wrap.h"
 #include "view/legend.h"
-#include "view/wrap.h"
 
 #include <inttypes.h>
 
@@ -90,16 +90,11 @@ static void put_legend(const pz_terminal *terminal, const pz_scene *scene, int t
     }
 }
 
-static pz_span span_of(const pz_text *text)
-{
-    return (pz_span){ pz_text_string(text), text->length };
-}
-
 /* An empty text keeps a row, so that the rows below it stay in place. */
 static int rows_for(const pz_text *text, int columns)
 {
     int rows = 0;
-    for (pz_span rest = span_of(text), line; pz_wrap_line(&rest, (size_t)columns, &line);)
+    for (pz_span rest = pz_text_span(text), line; pz_wrap_line(&rest, (size_t)columns, &line);)
         rows++;
     return rows ? rows : 1;
 }
@@ -108,7 +103,7 @@ static void put_text(const pz_terminal *terminal, const pz_text *text, int top, 
                      int columns, pz_style style)
 {
     pz_text copy = { 0 };
-    pz_span rest = span_of(text), line;
+    pz_span rest = pz_text_span(text), line;
     for (int row = 0; row < rows && pz_wrap_line(&rest, (size_t)columns, &line); row++) {
         pz_text_clear(&copy);
         pz_text_append(&copy, line.text, line.length);

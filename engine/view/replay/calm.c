@@ -3,6 +3,7 @@
 #include "search/maximise/score.h"
 #include "support/hash.h"
 #include "view/replay/side_search.h"
+#include "workbench/verify/verdict.h"
 
 #define MOST_SECONDS 1.0
 
@@ -104,12 +105,11 @@ static void find_calmer_path(calm_search *self, const pz_search_settings *settin
     pz_result_free(&calmer);
 }
 
-void pz_calm_solution(pz_query query, const pz_search_settings *settings, pz_result *result)
+void pz_calm_solution(const pz_request *request, pz_result *result)
 {
+    pz_query query = request->space.query;
     const pz_game *game = query.puzzle->setup->game;
-    bool wants_first = settings->ties == PZ_TIES_TO_FIRST ||
-                       (settings->ties == PZ_TIES_BY_GAME && game->traits & PZ_TIES_FIRST);
-    if (!result->optimal || wants_first || pz_scoring_of(game) ||
+    if (!result->optimal || pz_ties_go_to_first(request) || pz_scoring_of(game) ||
         result->cost >= PZ_COST_MAX / 2 / (result->path.length + 1))
         return;
 
@@ -124,7 +124,7 @@ void pz_calm_solution(pz_query query, const pz_search_settings *settings, pz_res
     if (self.is_on_path && survey_path(&self, &result->path) && self.could_wait)
         self.heroes = pz_budget_alloc(&self.search.budget, CACHED_HEROES, sizeof *self.heroes);
     if (self.heroes)
-        find_calmer_path(&self, settings, &result->path);
+        find_calmer_path(&self, request->settings, &result->path);
     pz_memory_free(self.heroes);
     pz_memory_free(self.is_on_path);
     pz_side_search_free(&self.search);

@@ -8,6 +8,6 @@
  * hero changes cell as seldom as it can without leaving the cells of the first. The path stays if
  * that takes too long to find, or if the settings or the game ask for the first of equal solutions.
  */
-void pz_calm_solution(pz_query query, const pz_search_settings *settings, pz_result *result);
+void pz_calm_solution(const pz_request *request, pz_result *result);
 
 #endif

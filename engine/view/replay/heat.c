@@ -3,6 +3,7 @@
 #include "search/closed/word_set.h"
 #include "search/maximise/score.h"
 #include "support/hash.h"
+#include "support/names.h"
 #include "view/replay/side_search.h"
 
 #define MOST_SECONDS 1.0
@@ -48,12 +49,9 @@ static void count_expansion(void *context, const void *state, pz_successors *out
 /* The user's own strategy, if single moves and a heuristic are all that it needs. */
 static const char *strategy_to_watch(const char *chosen)
 {
-    static const char *const watchable[] = { "bfs",    "dijkstra", "astar", "dfs",
-                                             "greedy", "wastar",   "beam" };
-    for (size_t i = 0; i < sizeof watchable / sizeof watchable[0]; i++)
-        if (strcmp(chosen, watchable[i]) == 0)
-            return chosen;
-    return NULL;
+    const char *const *watchable =
+        PZ_NAMES("bfs", "dijkstra", "astar", "dfs", "greedy", "wastar", "beam");
+    return pz_name_is_among(chosen, watchable) ? chosen : NULL;
 }
 
 static void count_search(heat_counter *self, const pz_search_settings *settings)

@@ -19,7 +19,7 @@ void pz_write_page_start(const pz_game *game, pz_replay_writer *writer)
     pz_text_add(out, "<!DOCTYPE html>\n<html lang=\"en\">\n<head>\n<meta charset=\"utf-8\">\n"
                      "<meta name=\"viewport\" content=\"width=device-width, initial-scale=1\">\n"
                      "<link rel=\"icon\" href=\"data:,\">\n<title>");
-    pz_markup_add(out, game->name);
+    pz_text_add_for_markup(out, pz_span_of(game->name));
     pz_text_printf(
         out,
         "</title>\n<style>\n%s%s</style>\n</head>\n<body>\n%s<svg class=\"shapes\">\n%s</svg>\n",

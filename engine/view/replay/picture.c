@@ -1,10 +1,10 @@
 /* A replay as one SVG picture: the first position, with its floors side by side, the hero's trail,
  * and a caption. The page's assets/board.js draws the same elements. */
 #include "support/utf8.h"
+#include "support/wrap.h"
 #include "view/replay/assets.h"
 #include "view/replay/svg.h"
 #include "view/replay/writer.h"
-#include "view/wrap.h"
 
 #include <inttypes.h>
 
@@ -131,19 +131,11 @@ static void write_ground(picture *self)
             write_use(self, "goal", i);
 }
 
-static int count_characters(const char *text)
-{
-    int count = 0;
-    for (size_t left = strlen(text), size; left > 0; text += size, left -= size, count++)
-        size = pz_utf8_skip(text, left);
-    return count;
-}
-
 /* The size of letters at which the text fills the width. A letter is a good half as wide as high.
  */
 static int fitting_size(int width, const char *text)
 {
-    return width * 7 / 4 / (count_characters(text) + 1) + 1;
+    return width * 7 / 4 / ((int)pz_utf8_count(text) + 1) + 1;
 }
 
 static void write_object(picture *self, const pz_object *object)
@@ -164,7 +156,7 @@ static void write_object(picture *self, const pz_object *object)
         int fitting = fitting_size(room.width, object->label);
         pz_text_printf(out, "<text class=\"label\" x=\"%d\" y=\"%d\" font-size=\"%d\">", room.x,
                        room.y, fitting < room.size ? fitting : room.size);
-        pz_markup_add(out, object->label);
+        pz_text_add_for_markup(out, pz_span_of(object->label));
         pz_text_add(out, "</text>");
     }
     pz_text_add(out, "</g>\n");
@@ -200,7 +192,7 @@ static void write_floor_names(picture *self)
                        corner.x, corner.y - CELL / 5, CELL * 2 / 3);
         pz_text_clear(&name);
         pz_scene_write_floor_name(scene, floor, &name);
-        pz_markup_add(self->out, pz_text_string(&name));
+        pz_text_add_for_markup(self->out, pz_text_span(&name));
         pz_text_add(self->out, "</text>\n");
     }
     pz_text_free(&name);
@@ -230,22 +222,18 @@ static void write_board(picture *self)
 static point write_position(const pz_scene *scene, pz_text *out)
 {
     point size = { LINE_LENGTH / 4 * LETTER_WIDTH, 0 };
-    pz_text line = { 0 };
-    pz_span rest = { pz_text_string(&scene->position), scene->position.length };
+    pz_span rest = pz_text_span(&scene->position);
     for (pz_span next; pz_wrap_line(&rest, LINE_LENGTH, &next);) {
         size.x =
             (int)next.length * LETTER_WIDTH > size.x ? (int)next.length * LETTER_WIDTH : size.x;
         size.y += LINE_HEIGHT;
         if (!out)
             continue;
-        pz_text_clear(&line);
-        pz_text_append(&line, next.text, next.length);
         pz_text_printf(out, "<text class=\"position\" y=\"%d\" font-size=\"%d\">",
                        size.y - LINE_HEIGHT / 4, LETTER_SIZE);
-        pz_markup_add(out, pz_text_string(&line));
+        pz_text_add_for_markup(out, next);
         pz_text_add(out, "</text>\n");
     }
-    pz_text_free(&line);
     return size;
 }
 
@@ -284,14 +272,14 @@ static void write_head(picture *self, point board)
                    "<svg xmlns=\"http://www.w3.org/2000/svg\" role=\"img\" width=\"%.0f\" "
                    "height=\"%.0f\" viewBox=\"-%d -%d %d %d\">\n<title>",
                    width * scale, height * scale, MARGIN, MARGIN, width, height);
-    pz_markup_add(out, pz_text_string(&caption));
+    pz_text_add_for_markup(out, pz_text_span(&caption));
     pz_text_printf(out, "</title>\n<style>\n%s</style>\n%s", pz_board_css, pz_shapes_svg);
     pz_text_printf(
         out, "<rect class=\"paper\" x=\"-%d\" y=\"-%d\" width=\"%d\" height=\"%d\" rx=\"%d\"/>\n",
         MARGIN, MARGIN, width, height, MARGIN);
     pz_text_printf(out, "<text class=\"caption\" y=\"%d\" font-size=\"%d\">",
                    board.y + MARGIN / 2 + letter * 3 / 2, letter);
-    pz_markup_add(out, pz_text_string(&caption));
+    pz_text_add_for_markup(out, pz_text_span(&caption));
     pz_text_add(out, "</text>\n");
     out->failed |= caption.failed || self->trail.failed;
     pz_text_free(&caption);

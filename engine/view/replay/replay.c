@@ -134,9 +134,9 @@ bool pz_replay_take_moves(pz_replay *replay, const char *moves)
     pz_walker walker;
     arrival first = { 0 };
     pz_text list = { 0 };
-    bool good = pz_walker_init(&walker, &space) &&
-                pz_walker_take_list(&walker, (pz_span){ moves, strlen(moves) }, &list);
-    pz_span rest = { pz_text_string(&list), list.length };
+    bool good =
+        pz_walker_init(&walker, &space) && pz_walker_take_list(&walker, pz_span_of(moves), &list);
+    pz_span rest = pz_text_span(&list);
     while (good) {
         note_arrival(&walker, &first);
         char name[PZ_MOVE_NAME_SIZE];

@@ -1,7 +1,5 @@
 #include "view/replay/svg.h"
 
-#include "support/utf8.h"
-
 #include <inttypes.h>
 
 /* A slab is a piece that covers several cells. These match the tile in assets/shapes.svg. */
@@ -17,22 +15,6 @@ static const char *const icon_names[PZ_ICON_EVENT + 1] = {
     [PZ_ICON_POTION] = "potion",       [PZ_ICON_GEM] = "gem",
     [PZ_ICON_SHOP] = "shop",           [PZ_ICON_EVENT] = "event",
 };
-
-void pz_markup_add(pz_text *out, const char *text)
-{
-    for (size_t size; *text; text += size) {
-        uint32_t character = 0;
-        size_t length = strnlen(text, sizeof character);
-        size = pz_utf8_skip(text, length);
-        if (!pz_utf8_decode(text, length, &character) || pz_is_control(character) ||
-            character == 0xFFFE || character == 0xFFFF) /* XML has no place for these two */
-            pz_text_add(out, PZ_UTF8_REPLACEMENT);
-        else if (strchr("<>&\"'", *text))
-            pz_text_printf(out, "&#%d;", *text);
-        else
-            pz_text_append(out, text, size);
-    }
-}
 
 void pz_svg_write_classes(const pz_object_kind *kind, pz_text *out)
 {

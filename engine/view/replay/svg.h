@@ -6,9 +6,6 @@
 
 #define PZ_SVG_CELL 100
 
-/* Adds text that stays text in HTML and XML, in an attribute too. */
-void pz_markup_add(pz_text *out, const char *text);
-
 /* Adds a group whose id is "kind" and the number, for objects of that kind to use. */
 void pz_svg_write_kind(const pz_scene *scene, size_t number, pz_text *out);
 

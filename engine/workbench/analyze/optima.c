@@ -177,8 +177,8 @@ bool pz_optima_count(const pz_request *request, pz_cost optimum, size_t wanted, 
            list_solutions(&self, &request->space, wanted, optima);
     if (optima->count.failed)
         pz_text_free(&optima->count);
-    if (!done && !query.error->kind)
-        pz_budget_explain(search.budget, query.error);
+    if (!done)
+        pz_query_fail(query);
 
     pz_graph_close(&self.graph);
     pz_big_integers_free(&self.numbers);

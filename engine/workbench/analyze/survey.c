@@ -143,8 +143,8 @@ bool pz_survey_level(const pz_space *core, size_t most_bytes, pz_survey *survey)
     if (flood(&self, query.budget)) {
         count_dead_ends(self.vertices, survey);
         survey->has_all_dead_ends = survey->has_all_states;
-    } else if (!query.error->kind) {
-        pz_budget_explain(query.budget, query.error);
+    } else {
+        pz_query_fail(query);
     }
     if (share.stop == PZ_STOP_MEMORY)
         pz_query_out_of_memory(query);

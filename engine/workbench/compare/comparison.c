@@ -261,7 +261,7 @@ static bool holds_for(const pz_comparison *comparison, const pz_comparison_row *
                        &error };
     pz_verdict verdict = { 0 };
     bool tried = found->moves && query.puzzle && pz_case_prepare(query) &&
-                 pz_verdict_play(query, (pz_span){ found->moves, strlen(found->moves) }, &verdict);
+                 pz_verdict_play(query, pz_span_of(found->moves), &verdict);
     bool holds = !tried || (verdict.valid && (verdict.has_score ? verdict.score >= found->score
                                                                 : verdict.cost <= found->cost));
     pz_verdict_free(&verdict);

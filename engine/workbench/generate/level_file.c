@@ -1,12 +1,9 @@
 #include "workbench/generate/level_file.h"
 
-#include "host/extension.h"
 #include "host/input/reader.h"
 #include "host/rules.h"
 #include "support/hash.h"
 #include "workbench/editor.h"
-
-#include <puzzle/ext/solutions.h>
 
 #define FILE_NAME "<new file>"
 
@@ -28,11 +25,6 @@ void pz_kept_text_free(pz_kept_text *kept)
         pz_memory_refund(kept->memory, kept->length);
     pz_memory_free(kept->data);
     *kept = (pz_kept_text){ 0 };
-}
-
-static pz_span span_of(const pz_text *text)
-{
-    return (pz_span){ pz_text_string(text), text->length };
 }
 
 /* ---- Entries ---- */
@@ -60,15 +52,6 @@ static bool find_checksum(pz_case *puzzle, uint64_t *checksum, pz_error *error)
     *checksum = pz_checksum(0, pz_text_string(&text), text.length);
     pz_text_free(&text);
     return written;
-}
-
-static void write_with_notes(pz_host *host, void *context)
-{
-    const pz_case *puzzle = context;
-    const pz_solutions *solutions =
-        pz_extension_functions(puzzle->setup->game->extensions, PZ_EXT_SOLUTIONS);
-    if (solutions)
-        solutions->write(puzzle->level, puzzle->origin.text, (pz_span){ 0 }, host);
 }
 
 /* Zeroed, and not counted yet. */
@@ -109,9 +92,9 @@ bool pz_level_file_add_case(pz_level_file *file, pz_case *puzzle, pz_error *erro
     pz_memory *memory = file->setup->memory;
     pz_text text = { 0 }, with_notes = { 0 };
     bool added = write_level(query, &text) &&
-                 pz_case_call(query, write_with_notes, puzzle, &with_notes) &&
-                 keep_if_any(&entry->text, span_of(&text), memory, error) &&
-                 keep_if_any(&entry->with_notes, span_of(&with_notes), memory, error) &&
+                 pz_edit_write_with_notes(query, (pz_span){ 0 }, &with_notes) &&
+                 keep_if_any(&entry->text, pz_text_span(&text), memory, error) &&
+                 keep_if_any(&entry->with_notes, pz_text_span(&with_notes), memory, error) &&
                  keep_if_any(&entry->title, puzzle->title, memory, error);
     entry->checksum = pz_checksum(0, pz_text_string(&text), text.length);
     pz_text_free(&text);
@@ -239,7 +222,7 @@ static bool reads_back(const pz_level_file *file, const layout *chosen, const pz
                        pz_error *error)
 {
     pz_reader reader;
-    bool same = pz_reader_open_text(&reader, file->setup, FILE_NAME, span_of(text), error);
+    bool same = pz_reader_open_text(&reader, file->setup, FILE_NAME, pz_text_span(text), error);
     for (size_t i = 0; same && i <= file->count; i++)
         same = read_entry(&reader, i < file->count ? &file->entries[i] : NULL, chosen, error);
     pz_reader_close(&reader);

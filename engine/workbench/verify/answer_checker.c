@@ -29,11 +29,8 @@ static bool refuse(const pz_request *request, const char *reason)
 
 static bool blame_jury(const pz_request *request, const char *reason)
 {
-    pz_error *error = request->space.query.error;
-    pz_error blame = { 0 };
-    pz_error_set(&blame, PZ_ERROR_INPUT, "the jury's answer is wrong: %s", reason);
-    *error = blame;
-    return false;
+    return pz_error_set(request->space.query.error, PZ_ERROR_INPUT,
+                        "the jury's answer is wrong: %s", reason);
 }
 
 static bool read_and_play(const pz_request *request, pz_source *source, checked_answer *answer)

@@ -94,10 +94,15 @@ static void read_default_format(pz_host *host, const reading *asked)
 }
 
 /* What `solve` prints for a case that it has not answered. */
-static void refuse_non_answer(pz_host *host, pz_span rest)
+static bool is_no_answer(pz_span rest)
 {
-    if (says(rest, "limit") || says(rest, "gave up") || says(rest, "error"))
-        pz_fail(host, rest.text, "no answer: the file says \"%.*s\"", (int)rest.length, rest.text);
+    return says(rest, "limit") || says(rest, "gave up") || says(rest, "error");
+}
+
+bool pz_answer_next_is_none(pz_source *source)
+{
+    pz_span rest;
+    return label_at(source, next_text(source), &rest) && is_no_answer(rest);
 }
 
 static void read_answer(pz_host *host, void *context)
@@ -106,8 +111,8 @@ static void read_answer(pz_host *host, void *context)
     host->cursor = pz_peek(host);
     pz_span rest = { "", 0 };
     uint64_t label = label_at(asked->source, host->cursor, &rest);
-    if (label == host->case_number)
-        refuse_non_answer(host, rest);
+    if (label == host->case_number && is_no_answer(rest))
+        pz_fail(host, rest.text, "no answer: the file says \"%.*s\"", (int)rest.length, rest.text);
     if (asked->notation && asked->notation->read_answer)
         asked->notation->read_answer(asked->level, host, asked->answer);
     else

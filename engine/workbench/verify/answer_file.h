@@ -19,6 +19,9 @@ bool pz_answer_read(pz_source *source, pz_query query, pz_answer *answer);
 /* The number in the label of the next answer, or 0. */
 uint64_t pz_answer_next_label(pz_source *source);
 
+/* Whether the next label is followed by "limit" or the like, in place of an answer. */
+bool pz_answer_next_is_none(pz_source *source);
+
 /* Moves on to the next label after this line, or to the end. */
 void pz_answer_skip(pz_source *source);
 

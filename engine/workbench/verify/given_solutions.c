@@ -23,25 +23,13 @@ void pz_given_solutions_close(pz_given_solutions *given)
     pz_source_close(given->source);
 }
 
-static bool is_no_answer(pz_source *source)
-{
-    static const char *const outcomes[] = { ": limit", ": gave up", ": error" };
-    const char *line = pz_source_skip_space(source, source->cursor);
-    const char *end = pz_source_line_end(source, line), *colon = strchr(line, ':');
-    for (size_t i = 0; i < sizeof outcomes / sizeof *outcomes; i++)
-        if ((size_t)(end - colon) == strlen(outcomes[i]) &&
-            memcmp(colon, outcomes[i], strlen(outcomes[i])) == 0)
-            return true;
-    return false;
-}
-
 /* Leaves `moves->text` NULL if the file has none for this case. */
 static bool find_answer(pz_source *source, pz_query query, pz_span *moves)
 {
     uint64_t wanted = query.puzzle->origin.number, label;
     while ((label = pz_answer_next_label(source)) != 0 && label < wanted)
         pz_answer_skip(source);
-    if (label != wanted || is_no_answer(source))
+    if (label != wanted || pz_answer_next_is_none(source))
         return true;
     pz_answer answer;
     if (!pz_answer_read(source, query, &answer))

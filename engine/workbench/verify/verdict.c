@@ -66,8 +66,8 @@ bool pz_verdict_walk(pz_walker *walker, pz_span moves, pz_verdict *verdict)
 {
     pz_text plain = { 0 };
     verdict->has_score = pz_scoring_of(walker->space.query.puzzle->setup->game);
-    bool played = pz_walker_take_list(walker, moves, &plain) &&
-                  play(walker, (pz_span){ plain.data, plain.length }, verdict);
+    bool played =
+        pz_walker_take_list(walker, moves, &plain) && play(walker, pz_text_span(&plain), verdict);
     verdict->cost = walker->cost;
     pz_text_free(&plain);
     return played;

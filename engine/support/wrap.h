@@ -1,6 +1,6 @@
 /* Breaking text into lines. */
-#ifndef PZ_VIEW_WRAP_H
-#define PZ_VIEW_WRAP_H
+#ifndef PZ_SUPPORT_WRAP_H
+#define PZ_SUPPORT_WRAP_H
 
 #include <puzzle/host.h>
 

@@ -1,4 +1,4 @@
-#include "view/wrap.h"
+#include "support/wrap.h"
 
 #include "support/utf8.h"
 
