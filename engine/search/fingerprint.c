@@ -13,8 +13,8 @@ static uint64_t add_options(uint64_t sum, const pz_setup *setup)
 {
     for (const pz_option *option = setup->game->options; option && option->name; option++) {
         const void *field = (const char *)setup->options + option->offset;
-        sum = option->kind == PZ_OPTION_TEXT ? add_text(sum, *(const char *const *)field)
-                                             : pz_checksum(sum, field, pz_option_size(option));
+        sum = pz_option_is_text(option) ? add_text(sum, pz_option_text(option, setup->options))
+                                        : pz_checksum(sum, field, pz_option_size(option));
     }
     return sum;
 }

@@ -45,7 +45,7 @@ const pz_option pz_search_options[] = {
       .help = "use any pattern database at hand, or only those that the case has earned" },
     { FIELD(table_cache), .kind = PZ_OPTION_TEXT,
       .help = "a folder that keeps pattern databases between runs" },
-    { FIELD(checkpoint), .kind = PZ_OPTION_TEXT,
+    { FIELD(checkpoint), .kind = PZ_OPTION_INPUT_FILE,
       .help = "a folder in which a long search saves itself, to be resumed" },
     { FIELD(time_limit), .kind = PZ_OPTION_DURATION, .fallback = "0",
       .help = "time for each case; 0 is no limit" },

@@ -1,16 +1,16 @@
 /* What all strategies report in the same way. */
 #include "search/strategy.h"
 
+#include "support/names.h"
+
 #include <inttypes.h>
 #include <stdarg.h>
 #include <stdio.h>
 
 bool pz_strategy_heeds(const pz_strategy *strategy, const char *key)
 {
-    for (const char *const *heeded = strategy->heeds; heeded && *heeded; heeded++)
-        if (strcmp(*heeded, key) == 0)
-            return true;
-    return (strategy->resumable && strcmp(key, "checkpoint") == 0) ||
+    return pz_name_is_among(key, strategy->heeds) ||
+           (strategy->resumable && strcmp(key, "checkpoint") == 0) ||
            (!strategy->core_only && strcmp(key, "macro") == 0) ||
            (!strategy->unpruned && strcmp(key, "pruning") == 0);
 }

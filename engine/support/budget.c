@@ -29,6 +29,13 @@ void pz_budget_init(pz_budget *budget, pz_memory *memory, pz_cores *cores,
                            .best_cost = PZ_NO_BEST_COST };
 }
 
+pz_budget pz_budget_unlimited(pz_memory *memory)
+{
+    pz_budget budget;
+    pz_budget_init(&budget, memory, NULL, NULL, 0, 0);
+    return budget;
+}
+
 pz_budget pz_budget_share(const pz_budget *whole, double time, double nodes)
 {
     double now = pz_now();

@@ -57,6 +57,9 @@ double pz_now(void);
 void pz_budget_init(pz_budget *budget, pz_memory *memory, pz_cores *cores,
                     const atomic_bool *cancelled, double seconds, uint64_t nodes);
 
+/* For short work on one thread that must finish, such as replaying what a stopped search found. */
+pz_budget pz_budget_unlimited(pz_memory *memory);
+
 /* A budget for a part of the work, with these fractions of the time and the nodes that are left.
  * Its stop is its own, so a part that runs out leaves the rest for others. Merge it afterwards. */
 pz_budget pz_budget_share(const pz_budget *whole, double time, double nodes);

@@ -78,6 +78,15 @@ class Compare(unittest.TestCase):
                 f"dijkstra found a solution of cost 2, but astar says that {claim}", run.err
             )
 
+    def test_rows_with_other_rules_do_not_disagree(self):
+        for game, vary, level, costs in [
+            ("sokoban", "sokoban.metric=pushes,moves", "######\n#@ $.#\n######\n", [1, 2]),
+            ("cave", "cave.horizon=1,9", "1 3\nA.B\n0\n", [None, 2]),
+        ]:
+            (record,) = records("compare", f"--game={game}", f"--vary={vary}", stdin=level)
+            self.assertEqual([run.get("cost") for run in record["runs"]], costs)
+            self.assertTrue(record["agree"])
+
     def test_a_chosen_strategy_that_cannot_run_is_an_error(self):
         self.assertIn(
             "sweep needs", engine("compare", GAME, "--strategies=sweep", stdin=HONEST, code=2).err

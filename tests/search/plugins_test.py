@@ -98,6 +98,18 @@ class StrategyPlugins(unittest.TestCase):
         misspelt = scratch_file(config + "[strategy]\nwieght = 2\n", "c.ini")
         self.assertRegex(tiles(f"--config={misspelt}", code=2).err, r'c\.ini:10: .*"weight"')
 
+    def test_installed_plugins_are_listed_by_their_kind(self):
+        folder = scratch_folder()
+        for kind in "strategy", "heuristic":
+            shutil.copy(starter(kind), folder)
+        path = f"--set=engine.plugin_path={folder}"
+        kinds = {row["name"]: row["kind"] for row in records("list", path)}
+        self.assertEqual(
+            [kinds[name] for name in ("mystrategy", "myheuristic", "strategy.mystrategy.weight")],
+            ["strategy", "heuristic", "option"],
+        )
+        self.assertRegex(engine(path, code=2).err, "the games are cave, coins, mota, psvn")
+
     def test_limits_unwind_it_and_keep_its_bound(self):
         mine = f"--strategy={starter('strategy')}"
         (stopped,) = tiles(mine, "--node-limit=100", code=3).records

@@ -38,8 +38,8 @@ static bool check_score(const pz_result *result, pz_query query, pz_score score,
 static bool replay(const pz_objective *core, const pz_space *searched, pz_path *moves,
                    pz_cost *cost, pz_score *score)
 {
-    pz_budget *budget = core->space.query.budget, unlimited;
-    pz_budget_init(&unlimited, budget->memory, budget->cores, NULL, 0, 0);
+    pz_budget *budget = core->space.query.budget;
+    pz_budget unlimited = pz_budget_unlimited(budget->memory);
     pz_objective rules = *core;
     pz_space origin = *searched;
     rules.space.query.budget = origin.query.budget = &unlimited;

@@ -38,17 +38,10 @@ static bool validate(const description *plugin, pz_error *error)
            refuse(plugin, error->message, error);
 }
 
-bool pz_is_plugin_option(const pz_assignment *assignment, const char *section)
-{
-    size_t length = strlen(section);
-    return strncmp(assignment->section, section, length) == 0 &&
-           strchr(".", assignment->section[length]);
-}
-
 bool pz_is_option_of(const pz_assignment *assignment, const char *section, const char *name)
 {
     const char *dot = strchr(assignment->section, '.');
-    return pz_is_plugin_option(assignment, section) && (!dot || strcmp(dot + 1, name) == 0);
+    return pz_assignment_is_in(assignment, section) && (!dot || strcmp(dot + 1, name) == 0);
 }
 
 static const void *read_options(const description *plugin, pz_config *config, pz_error *error)

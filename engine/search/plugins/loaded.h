@@ -30,10 +30,7 @@ typedef struct pz_loaded_heuristic {
 const pz_loaded_strategy *pz_strategy_load(const char *path, pz_config *config, pz_error *error);
 const pz_loaded_heuristic *pz_heuristic_load(const char *path, pz_config *config, pz_error *error);
 
-/* Whether the assignment is in `section`, or in a variant of it for one plugin. */
-bool pz_is_plugin_option(const pz_assignment *assignment, const char *section);
-
-/* The same, but for no other plugin than `name`. */
+/* Whether the assignment is in `section`, or in its variant for the plugin `name`. */
 bool pz_is_option_of(const pz_assignment *assignment, const char *section, const char *name);
 
 #endif
