@@ -116,6 +116,12 @@ static inline cave_state cave_state_at(cave_spot hero, uint64_t second)
     return second << 2 * CAVE_SIDE_BITS | (uint64_t)hero.row << CAVE_SIDE_BITS | (uint64_t)hero.col;
 }
 
+/* What a move adds to a state, apart from the second that it takes. */
+static inline cave_state cave_state_step(pz_move move)
+{
+    return (cave_state)pz_cell_step((pz_direction)move, CAVE_MAX_SIDE);
+}
+
 static inline uint64_t cave_second(const void *state)
 {
     return *(const cave_state *)state >> 2 * CAVE_SIDE_BITS;

@@ -1,5 +1,5 @@
 /* The rules: each second the hero steps or waits, and must then be out of every monster's sight. */
-#include "patrol.h"
+#include "move_map.h"
 
 #include <puzzle/ext/reverse.h>
 
@@ -41,7 +41,7 @@ void cave_shape(const pz_level *level, pz_shape *shape)
     size_t tiles = (size_t)tiles_along(level->rows) * tiles_along(level->cols);
     shape->state_size = sizeof(cave_state);
     shape->max_successors = CAVE_MOVES;
-    shape->scratch_size = tiles * sizeof(tile_cache);
+    shape->scratch_size = cave_move_map_size(level) + tiles * sizeof(tile_cache);
     shape->costs = PZ_COSTS_UNIT;
     shape->unsolvable = level->start_is_seen || level->exit_is_walled_off;
 }
@@ -53,7 +53,8 @@ void cave_initial(const pz_level *level, void *state)
 
 bool cave_is_goal(const pz_level *level, const void *state)
 {
-    return cave_same_spot(cave_hero(state), level->exit);
+    cave_state place = *(const cave_state *)state % cave_state_at((cave_spot){ 0, 0 }, 1);
+    return place == cave_state_at(level->exit, 0);
 }
 
 static uint64_t open_in_square(const pz_level *level, cave_spot corner)
@@ -79,8 +80,9 @@ static __attribute__((noinline)) void work_out_square(const pz_level *level, cav
 
 /* The cells that are open and out of sight at `second`, with the hero at row 1, column 1. */
 static inline uint64_t safe_around(const pz_level *level, cave_spot hero, uint64_t second,
-                                   tile_cache *tiles)
+                                   void *scratch)
 {
+    tile_cache *tiles = (tile_cache *)((char *)scratch + cave_move_map_size(level));
     unsigned row = (unsigned)hero.row, col = (unsigned)hero.col;
     tile_cache *tile = &tiles[row / TILE_SIDE * tiles_along(level->cols) + col / TILE_SIDE];
     const cached_square *square = &tile->squares[second % CACHED_SECONDS];
@@ -107,18 +109,43 @@ emit_safe_cells(const pz_level *level, cave_spot hero, uint64_t second, pz_succe
     list.state_size = sizeof waited;
 #pragma GCC unroll 5
     for (pz_move move = 0; move < CAVE_MOVES; move++) {
-        *(cave_state *)pz_emit(&list, move, 1) =
-            waited + (cave_state)pz_cell_step((pz_direction)move, CAVE_MAX_SIDE);
+        *(cave_state *)pz_emit(&list, move, 1) = waited + cave_state_step(move);
         list.count -= !is_safe_after(square, move);
     }
     out->count = list.count;
 }
 
-void cave_successors(const pz_level *level, const void *state, pz_successors *out)
+static __attribute__((noinline)) void look_around(const pz_level *level, const void *state,
+                                                  pz_successors *out)
 {
     uint64_t now = cave_second(state);
-    if (now < level->horizon && !level->start_is_seen)
-        emit_safe_cells(level, cave_hero(state), now + 1, out);
+    if (now >= level->horizon || level->start_is_seen)
+        return;
+    emit_safe_cells(level, cave_hero(state), now + 1, out);
+    cave_move_map_request(out->scratch, level, now + 1);
+}
+
+/* All five places are written, whichever are kept. */
+static void emit_list(const cave_move_list *list, cave_state from, pz_successors *out)
+{
+    typedef cave_state pair __attribute__((vector_size(16), aligned(8), may_alias));
+    size_t count = out->count;
+    cave_state *states = (cave_state *)out->states + count;
+    pz_step *steps = out->steps + count;
+    out->count = count + list->count;
+    *(pair *)&states[0] = from + *(const pair *)&list->offsets[0];
+    *(pair *)&states[2] = from + *(const pair *)&list->offsets[2];
+    states[4] = from + list->offsets[4];
+    memcpy(steps, list->steps, sizeof list->steps);
+}
+
+void cave_successors(const pz_level *level, const void *state, pz_successors *out)
+{
+    const cave_move_map *map = out->scratch;
+    if (__builtin_expect(cave_second(state) + 1 == map->second, 1))
+        emit_list(cave_moves_from(map, cave_hero(state)), *(const cave_state *)state, out);
+    else
+        look_around(level, state, out);
 }
 
 /* ---- The same rules, backward ---- */

@@ -66,9 +66,18 @@ static void prepare(pz_level *level, pz_host *host)
     sort_elements(level);
 }
 
+/* The moves from a cell that no wall bars. Each thread lists them in its scratch memory when it
+ * first comes to the cell. */
+typedef struct exits {
+    pz_step steps[MOVES];
+    tower_state targets[MOVES]; /* each with only the element that starts there gone */
+    element_set obstacles;      /* among those */
+    uint32_t count;
+} exits;
+
 static void shape(const pz_level *level, pz_shape *shape)
 {
-    (void)level;
+    shape->scratch_size = (size_t)level->cells * sizeof(exits);
     shape->state_size = sizeof(tower_state);
     shape->max_successors = MOVES;
     shape->costs = PZ_COSTS_UNIT;
@@ -84,17 +93,52 @@ bool tower_is_goal(const pz_level *level, const void *state)
     return ((const tower_state *)state)->cell == level->princess;
 }
 
-static void successors(const pz_level *level, const void *state, pz_successors *out)
+static void list_exits(const pz_level *level, int from, exits *ways)
 {
-    const tower_state from = *(const tower_state *)state;
     for (pz_move move = 0; move < MOVES; move++) {
-        int cell = from.cell + level->steps[move];
+        int cell = from + level->steps[move];
         if (level->board[cell] == WALL)
             continue;
-        element_set gone = from.gone | element_on(level, cell);
-        if (gone == from.gone || can_afford(&level->effects, gone))
-            *(tower_state *)pz_emit(out, move, 1) = (tower_state){ gone, cell };
+        ways->steps[ways->count] = (pz_step){ .cost = 1, .move = move };
+        ways->targets[ways->count++] = (tower_state){ element_on(level, cell), cell };
+        ways->obstacles |= element_on(level, cell) & level->obstacles;
     }
+}
+
+static __attribute__((noinline)) void emit_affordable(const pz_level *level, tower_state from,
+                                                      exits *ways, pz_successors *out)
+{
+    if (ways->count == 0)
+        list_exits(level, from.cell, ways);
+    for (uint32_t index = 0; index < ways->count; index++) {
+        tower_state to = ways->targets[index];
+        to.gone |= from.gone;
+        if (to.gone == from.gone || can_afford(&level->effects, to.gone))
+            *(tower_state *)pz_emit(out, ways->steps[index].move, 1) = to;
+    }
+}
+
+/* All four places are written, two states at a time, however many are kept. */
+static void emit_all(element_set gone, const exits *ways, pz_successors *out)
+{
+    typedef uint32_t two_states __attribute__((vector_size(16), aligned(4), may_alias));
+    const two_states *targets = (const two_states *)ways->targets, taken = { gone, 0, gone, 0 };
+    two_states *states = (two_states *)((tower_state *)out->states + out->count);
+    pz_step *steps = out->steps + out->count;
+    out->count += ways->count;
+    states[0] = targets[0] | taken;
+    states[1] = targets[1] | taken;
+    memcpy(steps, ways->steps, sizeof ways->steps);
+}
+
+static void successors(const pz_level *level, const void *state, pz_successors *out)
+{
+    const tower_state *from = state;
+    exits *ways = (exits *)out->scratch + from->cell;
+    if (ways->count == 0 || ways->obstacles & ~from->gone)
+        emit_affordable(level, *from, ways, out);
+    else
+        emit_all(from->gone, ways, out);
 }
 
 static const pz_option options[] = {

@@ -69,6 +69,7 @@ static const pz_recipe recipes[] = { { 1, 9, 0 },    { 9, 1, 1 },    { 4, 59, 3 
                                      { 7, 61, 6 },   { 3, 62, 2 },   { 8, 63, 9 },   { 6, 121, 9 },
                                      { 13, 70, 17 }, { 70, 13, 30 }, { 30, 30, 40 }, { 12, 75, 30 },
                                      { 9, 250, 33 } };
+enum { RECIPES = sizeof recipes / sizeof *recipes };
 
 static const char *const settings[] = { NULL, "engine.vectors=off" };
 
@@ -116,6 +117,42 @@ START_TEST(forward_sets_are_the_layers_of_the_rules)
 {
     for (int i = 0; i < SEEDS; i++)
         compare_layers(recipes[_i], _i * SEEDS + i);
+}
+END_TEST
+
+static bool have_same_moves(const pz_successors *a, const pz_successors *b)
+{
+    bool same = a->count == b->count && memcmp(a->states, b->states, a->count * a->state_size) == 0;
+    for (size_t i = 0; same && i < a->count; i++)
+        same = a->steps[i].move == b->steps[i].move && a->steps[i].cost == b->steps[i].cost;
+    return same;
+}
+
+/* The rules draw a map of moves for a thread that keeps to one second. The other thread here turns
+ * to the start between any two states, and so looks around each. */
+START_TEST(the_map_of_moves_agrees_with_looking_around)
+{
+    fixture test;
+    invention maker = { .recipe = recipes[_i], .random = pz_random_stream((uint64_t)_i, 1) };
+    open_random_cave(&test, &maker, "cave.horizon=80");
+    pz_space space = pz_space_core(fixture_query(&test));
+    pz_walker steady;
+    pz_successors restless;
+    ck_assert(pz_walker_init(&steady, &space) && pz_successors_init(&restless, &space, 1));
+    uint64_t *layer = calloc((size_t)maker.recipe.rows * maker.recipe.cols, sizeof *layer);
+    memcpy(layer, space.start, sizeof *layer);
+    for (size_t count = 1; count > 0; count = next_layer(&steady, layer, count))
+        for (size_t i = 0; i < count; i++) {
+            pz_walker_place(&steady, &layer[i]);
+            pz_space_expand(&space, space.start, &restless);
+            pz_space_expand(&space, &layer[i], &restless);
+            if (!have_same_moves(&steady.legal, &restless))
+                ck_abort_msg("state %#llx", (unsigned long long)layer[i]);
+        }
+    free(layer);
+    pz_successors_free(&restless);
+    pz_walker_free(&steady);
+    fixture_close(&test);
 }
 END_TEST
 
@@ -245,8 +282,8 @@ END_TEST
 Suite *make_suite(void)
 {
     TCase *tests = tcase_create("sets");
-    tcase_add_loop_test(tests, forward_sets_are_the_layers_of_the_rules, 0,
-                        (int)(sizeof recipes / sizeof *recipes));
+    tcase_add_loop_test(tests, forward_sets_are_the_layers_of_the_rules, 0, RECIPES);
+    tcase_add_loop_test(tests, the_map_of_moves_agrees_with_looking_around, 0, RECIPES);
     tcase_add_loop_test(tests, sight_crosses_the_edge_of_a_strip, 0, 2);
     tcase_add_test(tests, both_directions_agree_and_repeat_only_when_hopeless);
     tcase_add_test(tests, any_start_gives_the_path_that_bfs_gives);
