@@ -132,44 +132,48 @@ PZ_SPECIALISED void keep_fresh_states(const worker *self, unsigned char *states,
         memmove(states + i * size, states + fresh[i] * size, size);
 }
 
-static void keep_fresh_links(const worker *self, size_t first_parent)
+/* Keeps the new states up to the first goal. A call into the game leaves the processor idle for
+ * long enough that all else in this loop is free. */
+PZ_SPECIALISED void keep_up_to_goal(const pz_space *space, const worker *self, chunk *work,
+                                    bool links, size_t size)
 {
-    for (size_t i = 0; i < self->filter.fresh_count; i++) {
-        uint32_t child = self->filter.fresh[i];
-        self->links[i] = (pz_link){ (uint32_t)(first_parent + self->parents[child]),
-                                    self->children.steps[child].move };
-    }
-}
-
-/* Also holds the moves that may end up in a path to the costs that the shape promises. */
-static void seek_goal(const pz_space *space, const worker *self, chunk *work)
-{
-    pz_cost least = space->shape.costs == PZ_COSTS_SOME_FREE ? 0 : 1;
-    pz_cost most = space->shape.costs == PZ_COSTS_UNIT ? 1 : PZ_COST_MAX;
-    const unsigned char *state = self->children.states;
-    for (size_t i = 0, count = work->kept; i < count; i++, state += space->shape.state_size) {
-        const pz_step *step = &self->children.steps[self->filter.fresh[i]];
-        if (step->cost < least || step->cost > most) {
+    /* The moves that may end up in a path are held to the costs that the shape promises. */
+    const pz_cost least = space->shape.costs == PZ_COSTS_SOME_FREE ? 0 : 1;
+    const pz_cost span = (space->shape.costs == PZ_COSTS_UNIT ? 1 : PZ_COST_MAX) - least;
+    const uint32_t *fresh = self->filter.fresh, *end = fresh + work->kept;
+    unsigned char *kept = self->children.states;
+    pz_link *link = self->links;
+    for (; fresh < end; fresh++, kept += size) {
+        const pz_step *step = &self->children.steps[*fresh];
+        const unsigned char *state = self->children.states + *fresh * size;
+        if (step->cost - least > span) {
             work->mispriced = step;
             return;
         }
+        if (links)
+            *link++ = (pz_link){ (uint32_t)(work->first + self->parents[*fresh]), step->move };
+        memmove(kept, state, size);
         if (space->is_goal(space->level, state)) {
-            work->kept = i + 1;
+            work->kept = (size_t)(fresh - self->filter.fresh) + 1;
             work->found = true;
             return;
         }
     }
 }
 
-static void keep_fresh(const pz_layers *layers, const worker *self, chunk *work)
+/* Apart from its caller, the loops have enough registers. */
+static __attribute__((noinline)) void keep_fresh(const pz_layers *layers, const worker *self,
+                                                 chunk *work)
 {
     const pz_space *space = &layers->search->space;
+    size_t size = space->shape.state_size;
     work->kept = self->filter.fresh_count;
-    PZ_FOR_SIZE(space->shape.state_size, keep_fresh_states, self, self->children.states);
-    if (layers->task.keeps_links)
-        keep_fresh_links(self, work->first);
-    if (layers->task.seeks_goal)
-        seek_goal(space, self, work);
+    if (!layers->task.seeks_goal)
+        PZ_FOR_SIZE(size, keep_fresh_states, self, self->children.states);
+    else if (layers->task.keeps_links)
+        PZ_FOR_SIZE(size, keep_up_to_goal, space, self, work, true);
+    else
+        PZ_FOR_SIZE(size, keep_up_to_goal, space, self, work, false);
 }
 
 static bool append(pz_layers *layers, const worker *self, const void *states, size_t count)

@@ -1,4 +1,5 @@
-/* Choosing the form of the closed set, and growing it. duplicate_filter.c adds states to it. */
+/* Choosing the form of the closed set, and moving its states from one form to another.
+ * duplicate_filter.c adds states to it, and shards.c grows its hash tables. */
 #include "search/closed/closed_set.h"
 
 #include "search/closed/prefault.h"
@@ -8,59 +9,40 @@
 
 enum {
     SHARDS_PER_THREAD = 4, /* even one thread gains: a growing table is briefly there twice */
-    FIRST_ROOM = 90,
-    FEW_STATES = 1 << 15,    /* not worth a thread, or thrift */
-    LONGEST_LEAP = 8,        /* how far beyond its need a table grows on a forecast */
-    CHEAP_BITS = 4 << 20,    /* ranks that cost next to nothing to clear */
-    BITS_PER_STATE = 32 * 8, /* more ranks than this for each state seen are not worth it yet */
-    RANK_BATCH = 512
+    FEWEST_STATES = 512,   /* a smaller search is over before another form has paid */
+    CHEAP_BITS = 4 << 20,  /* that cost next to nothing to clear */
+    BITS_PER_STATE = 256,  /* more than this for each state seen are not worth it yet */
+    PACKING_MARGIN = 4,    /* a packing may yet double, so it must first pay this many times over */
+    BATCH = 512
 };
 
-static bool holds_words(const pz_closed_set *closed)
+/* ---- Going through the states of a set ---- */
+
+/* Is given at most BATCH states at a time, and returns whether to go on. */
+typedef struct visitor {
+    bool (*visit)(void *context, const void *states, size_t count);
+    void *context;
+} visitor;
+
+static bool show(const pz_closed_set *closed, visitor to, const void *states, size_t count)
 {
-    return closed->state_size <= sizeof(uint64_t);
+    return count == 0 ||
+           (to.visit(to.context, states, count) && pz_budget_poll(closed->search->budget));
 }
 
-static void free_tables(pz_closed_set *closed)
+static bool visit_store(const pz_closed_set *closed, const pz_store *store, visitor to)
 {
-    for (size_t i = 0; i < closed->shard_count; i++) {
-        pz_word_set_free(&closed->shards[i].words);
-        pz_store_free(&closed->shards[i].store);
-    }
-}
-
-void pz_closed_set_close(pz_closed_set *closed)
-{
-    free_tables(closed);
-    pz_memory_free(closed->shards);
-    pz_memory_free(closed->bits);
-    pz_memory_free(closed->recent.hashes);
-}
-
-static bool set_ranks(pz_closed_set *closed, const void *states, size_t count)
-{
-    uint64_t ranks[RANK_BATCH];
-    if (count > 0 && !pz_ranks_get(&closed->ranks, states, count, ranks))
-        return pz_ranks_blame(closed->search->space.query);
-    for (size_t i = 0; i < count; i++)
-        pz_bit_set(closed->bits, ranks[i]);
-    return count == 0 || pz_budget_poll(closed->search->budget);
-}
-
-static bool move_store_to_bits(pz_closed_set *closed, const pz_store *store)
-{
-    for (size_t id = 0; id < store->count; id += RANK_BATCH) {
+    for (size_t id = 0; id < store->count; id += BATCH) {
         size_t left = store->count - id;
-        if (!set_ranks(closed, pz_store_state(store, (pz_id)id),
-                       left < RANK_BATCH ? left : RANK_BATCH))
+        if (!show(closed, to, pz_store_state(store, (pz_id)id), left < BATCH ? left : BATCH))
             return false;
     }
     return true;
 }
 
-static bool move_words_to_bits(pz_closed_set *closed, const pz_word_set *set)
+static bool visit_words(const pz_closed_set *closed, const pz_word_set *set, visitor to)
 {
-    alignas(uint64_t) unsigned char states[RANK_BATCH * sizeof(uint64_t)];
+    alignas(uint64_t) unsigned char states[BATCH * sizeof(uint64_t)];
     size_t size = closed->state_size;
     size_t count = 0;
     if (set->has_zero)
@@ -69,152 +51,201 @@ static bool move_words_to_bits(pz_closed_set *closed, const pz_word_set *set)
         const uint64_t *words = set->buckets[bucket].words;
         for (size_t i = 0; i < PZ_BUCKET_WORDS && words[i]; i++)
             pz_word_state(words[i], states + count++ * size, size);
-        if (count + PZ_BUCKET_WORDS <= RANK_BATCH)
+        if (count + PZ_BUCKET_WORDS <= BATCH)
             continue;
-        if (!set_ranks(closed, states, count))
+        if (!show(closed, to, states, count))
             return false;
         count = 0;
     }
-    return set_ranks(closed, states, count);
+    return show(closed, to, states, count);
 }
 
-static bool switch_to_bits(pz_closed_set *closed)
+static bool visit_tables(const pz_closed_set *closed, visitor to)
 {
-    closed->bits =
-        pz_alloc_prefaulted(closed->search->budget, closed->ranks.size / 64 + 1, sizeof(uint64_t));
-    if (!closed->bits)
-        return false;
     for (size_t i = 0; i < closed->shard_count; i++)
-        if (!move_store_to_bits(closed, &closed->shards[i].store) ||
-            !move_words_to_bits(closed, &closed->shards[i].words))
+        if (!visit_store(closed, &closed->shards[i].store, to) ||
+            !visit_words(closed, &closed->shards[i].words, to))
             return false;
-    free_tables(closed);
     return true;
 }
 
-static bool bits_would_pay(const pz_closed_set *closed, uint64_t states)
+static bool visit_packed_bits(const pz_closed_set *closed, visitor to)
 {
-    uint64_t size = closed->ranks.size;
-    return closed->ranks.ranking && (size <= CHEAP_BITS || size / BITS_PER_STATE <= states) &&
-           size / CHAR_BIT <= pz_memory_available(closed->search->budget->memory) / 3 * 2;
+    uint64_t keys[BATCH], states[BATCH * PZ_MOST_PACKED_WORDS];
+    for (size_t word = 0, words = pz_words_for(closed->bit_count); word < words;) {
+        size_t count = 0;
+        for (; word < words && count + 64 <= BATCH; word++)
+            for (uint64_t rest = closed->bits[word]; rest; rest &= rest - 1)
+                keys[count++] = word * 64 + (size_t)__builtin_ctzll(rest);
+        pz_packing_unpack(&closed->packing, keys, count, states);
+        if (!show(closed, to, states, count))
+            return false;
+    }
+    return true;
+}
+
+/* Those that its packing may have no key for. */
+static bool visit_unpacked(const pz_closed_set *closed, visitor to)
+{
+    return closed->form == PZ_HASHED ? visit_tables(closed, to)
+                                     : visit_store(closed, &closed->outliers, to);
+}
+
+/* ---- Changing form ---- */
+
+/* The set in its new form. It has the shards of the old one, as only one of the two is hashed. */
+typedef struct new_form {
+    pz_closed_set closed;
+    pz_duplicate_filter filter;
+} new_form;
+
+static bool take_over(void *context, const void *states, size_t count)
+{
+    new_form *next = context;
+    return pz_closed_set_add(&next->closed, &next->filter, states, count, PZ_ALONE) ||
+           (next->filter.bad_rank && pz_ranks_blame(next->closed.search->space.query));
+}
+
+static bool open_form(pz_closed_set *closed, pz_closed_form form)
+{
+    closed->form = form;
+    closed->outliers = pz_store_hashed(closed->search->space.query, closed->state_size);
+    closed->recent = (pz_recent_states){ 0 };
+    closed->bits = NULL;
+    if (form == PZ_HASHED)
+        return pz_shards_open_tables(closed) && pz_shards_grow_tables(closed);
+    closed->bit_count = form == PZ_PACKED ? closed->packing.size : closed->ranks.size;
+    closed->bits = pz_alloc_prefaulted(closed->search->budget, pz_words_for(closed->bit_count),
+                                       sizeof *closed->bits);
+    return closed->bits != NULL;
+}
+
+static void close_form(pz_closed_set *closed)
+{
+    if (closed->form == PZ_HASHED)
+        pz_shards_free_tables(closed);
+    pz_memory_free(closed->bits);
+    pz_store_free(&closed->outliers);
+}
+
+static bool move_states(const pz_closed_set *closed, new_form *next)
+{
+    visitor to = { take_over, next };
+    if (closed->form == PZ_PACKED) {
+        if (next->closed.form == PZ_PACKED &&
+            pz_packing_keeps_keys(&closed->packing, &next->closed.packing))
+            memcpy(next->closed.bits, closed->bits, closed->bit_count / CHAR_BIT);
+        else if (!visit_packed_bits(closed, to))
+            return false;
+    }
+    return visit_unpacked(closed, to);
+}
+
+/* On failure the set is as it was. */
+static bool change_form(pz_closed_set *closed, pz_closed_form form, const pz_packing *packing)
+{
+    new_form next = { *closed };
+    next.closed.packing = *packing;
+    bool moved = open_form(&next.closed, form) &&
+                 pz_duplicate_filter_resize(&next.filter, BATCH, closed->search->budget) &&
+                 move_states(closed, &next);
+    pz_duplicate_filter_free(&next.filter);
+    close_form(moved ? closed : &next.closed);
+    if (moved)
+        *closed = next.closed;
+    return moved;
+}
+
+/* ---- Choosing a form ---- */
+
+/* `bit_count` is 0 for a form that is not to be had. */
+static bool bits_would_pay(const pz_closed_set *closed, uint64_t bit_count, uint64_t states)
+{
+    return bit_count > 0 && (bit_count <= CHEAP_BITS || bit_count / BITS_PER_STATE <= states) &&
+           bit_count / CHAR_BIT <= pz_memory_available(closed->search->budget->memory) / 3 * 2;
+}
+
+static bool ranks_would_pay(const pz_closed_set *closed)
+{
+    pz_forecast forecast = closed->forecast;
+    uint64_t within_leap = PZ_LONGEST_LEAP * forecast.soon;
+    return bits_would_pay(closed, closed->ranks.size,
+                          forecast.in_the_end >= within_leap ? within_leap : forecast.soon);
+}
+
+/* A packed key is quicker to make than a rank, which counts until the bits leave the cache. */
+static pz_closed_form best_form(const pz_closed_set *closed, const pz_packing *packing)
+{
+    bool ranks_pay = ranks_would_pay(closed);
+    uint64_t states = closed->forecast.soon / (closed->form == PZ_PACKED ? 1 : PACKING_MARGIN);
+    if (bits_would_pay(closed, packing->size, states) &&
+        (!ranks_pay || packing->size <= PZ_CACHED_BITS))
+        return PZ_PACKED;
+    return ranks_pay ? PZ_RANKED : PZ_HASHED;
+}
+
+static bool widen(void *packing, const void *states, size_t count)
+{
+    pz_packing_widen(packing, states, count);
+    return true;
+}
+
+bool pz_closed_set_reform(pz_closed_set *closed, const void *states, size_t count)
+{
+    pz_packing wider = closed->packing;
+    pz_packing_widen(&wider, states, count);
+    /* A packing only ever grows, so it is brought up to date only while it still looks best. */
+    pz_closed_form form = best_form(closed, &wider);
+    if (form == PZ_PACKED) {
+        if (!visit_unpacked(closed, (visitor){ widen, &wider }))
+            return false;
+        form = best_form(closed, &wider);
+    }
+    if (form != PZ_HASHED || closed->form != PZ_HASHED)
+        return change_form(closed, form, &wider);
+    closed->packing = wider;
+    return true;
+}
+
+static bool may_change_form(const pz_closed_set *closed)
+{
+    if (closed->form != PZ_HASHED)
+        return closed->outliers.count > 0;
+    return closed->forecast.soon >= FEWEST_STATES &&
+           best_form(closed, &closed->packing) != PZ_HASHED;
+}
+
+bool pz_closed_set_expect(pz_closed_set *closed, pz_forecast forecast)
+{
+    closed->forecast = forecast;
+    if (may_change_form(closed) && !pz_closed_set_reform(closed, NULL, 0))
+        return false;
+    return closed->form != PZ_HASHED || pz_shards_grow_tables(closed);
 }
 
 bool pz_closed_set_open(pz_closed_set *closed, pz_search *search)
 {
     const pz_space *space = &search->space;
-    pz_budget *budget = search->budget;
+    int store = search->settings->store;
     *closed = (pz_closed_set){ .search = search, .state_size = space->shape.state_size };
-    if (search->settings->store != PZ_STORE_HASH)
+    if (store != PZ_STORE_HASH) {
         closed->ranks = pz_ranks_of(space);
+        pz_packing_init(&closed->packing, space->start, closed->state_size,
+                        space->query.puzzle->setup->cpu);
+    }
     size_t count = SHARDS_PER_THREAD;
     unsigned threads = pz_search_most_threads(search, PZ_LAYER_THREAD_BYTES);
     while (count < SHARDS_PER_THREAD * threads && count < PZ_MOST_SHARDS)
         count *= 2;
-    closed->shards = pz_budget_alloc(budget, count, sizeof *closed->shards);
+    closed->shards = pz_budget_alloc(search->budget, count, sizeof *closed->shards);
     if (!closed->shards || space->query.error->kind != PZ_ERROR_NONE)
         return false;
     closed->shard_count = count;
-    if (search->settings->store == PZ_STORE_RANKED || bits_would_pay(closed, 0))
-        return switch_to_bits(closed);
-
-    for (pz_shard *part = closed->shards; part < closed->shards + count; part++) {
-        part->store = pz_store_hashed(space->query, closed->state_size);
-        if (holds_words(closed) ? !pz_word_set_resize(&part->words, FIRST_ROOM, budget)
-                                : !pz_store_reserve(&part->store, 1))
-            return false;
-    }
-    return true;
+    return open_form(closed, store == PZ_STORE_RANKED ? PZ_RANKED : PZ_HASHED);
 }
 
-/* The room that a set should take if it needs `least` and would like `wanted`: as much as leaves
- * the other shards their share of memory. It is 0 if even the least does not fit. */
-static size_t affordable_room(const pz_closed_set *closed, size_t least, size_t wanted)
+void pz_closed_set_close(pz_closed_set *closed)
 {
-    size_t available = pz_memory_available(closed->search->budget->memory);
-    size_t held = pz_word_set_bytes(least);
-    if (held > available / 8 * 7)
-        return 0;
-    while (wanted > least && pz_word_set_bytes(wanted) - held > available / 2 / closed->shard_count)
-        wanted = least + (wanted - least) / 2;
-    return wanted > least ? wanted : least;
-}
-
-typedef struct growth {
-    pz_closed_set *closed;
-    size_t needed, wanted; /* in each pz_shard */
-    atomic_size_t next_shard;
-} growth;
-
-static void grow_shards(void *context, unsigned member)
-{
-    (void)member;
-    growth *plan = context;
-    pz_closed_set *closed = plan->closed;
-    for (size_t i; (i = plan->next_shard++) < closed->shard_count;) {
-        pz_shard *part = &closed->shards[i];
-        if (!holds_words(closed)) {
-            /* Half of the forecast, since a store cannot ask whether it would fit. */
-            if (plan->needed > part->store.count)
-                pz_store_reserve(&part->store, (plan->needed - part->store.count) / 2);
-        } else if (part->words.room < plan->needed) {
-            size_t room = affordable_room(closed, plan->needed, plan->wanted);
-            if (room)
-                pz_word_set_resize(&part->words, room, closed->search->budget);
-        }
-    }
-}
-
-static bool has_room(const pz_closed_set *closed, size_t needed)
-{
-    for (size_t i = 0; i < closed->shard_count; i++)
-        if ((holds_words(closed) ? closed->shards[i].words.room : closed->shards[i].store.room) <
-            needed)
-            return false;
-    return true;
-}
-
-/* The search does without the cache if there is no room for it. */
-static void start_recent(pz_closed_set *closed)
-{
-    pz_recent_states *recent = &closed->recent;
-    recent->hashes = pz_memory_alloc(closed->search->budget->memory, 1 << PZ_RECENT_BITS,
-                                     sizeof *recent->hashes);
-    /* The hash 0 belongs in the first entry, so there it cannot stand for "none". */
-    if (recent->hashes)
-        recent->hashes[0] = UINT64_MAX;
-}
-
-bool pz_closed_set_expect(pz_closed_set *closed, pz_forecast forecast)
-{
-    if (closed->bits)
-        return true;
-    uint64_t within_leap = LONGEST_LEAP * forecast.soon;
-    if (bits_would_pay(closed, forecast.in_the_end >= within_leap ? within_leap : forecast.soon))
-        return switch_to_bits(closed);
-    if (holds_words(closed) && !closed->recent.hashes && forecast.soon > 1 << PZ_RECENT_BITS)
-        start_recent(closed);
-    growth plan = { .closed = closed, .needed = forecast.soon / closed->shard_count };
-    if (has_room(closed, plan.needed))
-        return true;
-
-    bool few = forecast.soon < FEW_STATES;
-    size_t last = forecast.in_the_end / closed->shard_count;
-    if (last >= plan.needed && last <= LONGEST_LEAP * plan.needed)
-        plan.wanted = last + last / 8;
-    else
-        plan.wanted = plan.needed * (few ? 4 : 2);
-    /* A table is briefly there twice as it grows, so near the limit they grow one by one. */
-    pz_memory *memory = closed->search->budget->memory;
-    if (few || pz_memory_available(memory) < memory->limit / 4 * 3)
-        grow_shards(&plan, 0);
-    else
-        pz_thread_pool_run(closed->search->budget->cores, grow_shards, &plan);
-    return closed->search->budget->stop == PZ_STOP_NONE;
-}
-
-bool pz_closed_set_grow_words(const pz_closed_set *closed, pz_word_set *set)
-{
-    pz_budget *budget = closed->search->budget;
-    size_t room = affordable_room(closed, set->room + set->room / 8, set->room * 2);
-    return room ? pz_word_set_resize(set, room, budget) : pz_budget_stop(budget, PZ_STOP_MEMORY);
+    close_form(closed);
+    pz_memory_free(closed->shards);
 }

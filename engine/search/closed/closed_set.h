@@ -1,4 +1,6 @@
-/* The states that a breadth-first search has seen: a bit for each rank, or hash tables.
+/* The states that a breadth-first search has seen: in hash tables, or as a bit for each key.
+ * The keys come from the game's ranking, or from packing the bits in which states differ. Between
+ * layers the set changes to whichever form costs least.
  *
  * The set is cut into shards. Threads bring numbered batches, and each shard lets them in by
  * number, so one thread works in a shard while another works in the next, and which copy of a state
@@ -6,6 +8,7 @@
 #ifndef PZ_SEARCH_CLOSED_CLOSED_SET_H
 #define PZ_SEARCH_CLOSED_CLOSED_SET_H
 
+#include "search/closed/packing.h"
 #include "search/closed/store.h"
 #include "search/closed/word_set.h"
 #include "support/ticket_lock.h"
@@ -18,7 +21,7 @@ typedef struct pz_duplicate_filter {
     double waited; /* seconds spent waiting for locks, added up */
 
     /* Private. */
-    uint64_t *keys; /* hashes or ranks */
+    uint64_t *keys; /* or hashes */
 
     /* For a shared batch. */
     uint64_t *sorted_keys; /* shard by shard */
@@ -52,14 +55,30 @@ typedef struct pz_recent_states {
     unsigned resting; /* batches for which it is left out */
 } pz_recent_states;
 
+/* How many states there are likely to be. */
+typedef struct pz_forecast {
+    uint64_t soon;       /* after the next layer */
+    uint64_t in_the_end; /* or 0 if that is unknown */
+} pz_forecast;
+
+typedef enum pz_closed_form { PZ_HASHED, PZ_PACKED, PZ_RANKED } pz_closed_form;
+
 typedef struct pz_closed_set {
     pz_search *search;
     size_t state_size;
-    pz_ranks ranks;
-    uint64_t *bits; /* NULL while states are hashed */
-    pz_recent_states recent;
-    pz_shard *shards;
+    pz_closed_form form;
+    pz_forecast forecast; /* the latest */
+    pz_shard *shards;     /* their tables are empty unless states are hashed */
     size_t shard_count;
+    pz_recent_states recent;
+
+    uint64_t *bits; /* NULL while states are hashed */
+    uint64_t bit_count;
+    pz_ranks ranks;
+    pz_packing packing;
+    /* The packing cannot change while threads share the set, so its outliers wait here. All fall to
+     * the last shard, whose lock guards them. */
+    pz_store outliers;
 } pz_closed_set;
 
 /* If either fails, the query's error is set or its budget has stopped. Closing is safe either way.
@@ -67,18 +86,9 @@ typedef struct pz_closed_set {
 bool pz_closed_set_open(pz_closed_set *closed, pz_search *search);
 void pz_closed_set_close(pz_closed_set *closed);
 
-/* How many states there are likely to be. */
-typedef struct pz_forecast {
-    uint64_t soon;       /* after the next layer */
-    uint64_t in_the_end; /* or 0 if that is unknown */
-} pz_forecast;
-
-/* Grows the tables ahead of need, on all spare cores, or trades them for bits once those cost less.
- * No batch may be under way. */
+/* Changes the set's form if that pays, or grows its tables ahead of need. No batch may be under
+ * way. */
 bool pz_closed_set_expect(pz_closed_set *closed, pz_forecast forecast);
-
-/* For a shard that is full in spite of that. A failure stops the budget. */
-bool pz_closed_set_grow_words(const pz_closed_set *closed, pz_word_set *set);
 
 /* One state at a time, and no batch may be under way. */
 bool pz_closed_set_has(const pz_closed_set *closed, const void *state);
@@ -88,5 +98,24 @@ bool pz_closed_set_has(const pz_closed_set *closed, const void *state);
  * the ticket is used up either way. [any thread] */
 bool pz_closed_set_add(pz_closed_set *closed, pz_duplicate_filter *filter, const void *states,
                        size_t count, uint64_t ticket);
+
+/* The rest joins closed_set.c, duplicate_filter.c and shards.c. On failure the query's error is set
+ * or its budget has stopped. */
+
+/* Takes the form that is best for the set's states and these as well. It must not be ranked, and no
+ * other batch may be under way. */
+bool pz_closed_set_reform(pz_closed_set *closed, const void *states, size_t count);
+
+/* How far beyond its need the set grows on a forecast. */
+#define PZ_LONGEST_LEAP 8
+
+bool pz_shards_open_tables(pz_closed_set *closed);
+void pz_shards_free_tables(pz_closed_set *closed);
+
+/* To suit the forecast, on all spare cores. */
+bool pz_shards_grow_tables(pz_closed_set *closed);
+
+/* For a table that is full in spite of that. */
+bool pz_shards_grow_words(const pz_closed_set *closed, pz_word_set *set);
 
 #endif

@@ -6,18 +6,18 @@
 
 enum {
     HASH_SHARD_SHIFT = 26, /* just below the bits that tables use */
-    RANK_SHARD_SHIFT = 9,  /* a cache line of bits belongs to one shard */
+    BIT_SHARD_SHIFT = 9,   /* a cache line of bits belongs to one shard */
     BURST = 16,
+    BLOCK = 32,
     /* Many machines hold back a load until they know where each earlier store goes. A loop whose
      * stores go where its loads say therefore does a group of loads, and then the stores. */
-    GROUP = 8,
-    CACHED_BITS = 8 << 20 /* so few need no prefetching */
+    GROUP = 8
 };
 
 bool pz_duplicate_filter_resize(pz_duplicate_filter *filter, size_t count, pz_budget *budget)
 {
     pz_duplicate_filter_free(filter);
-    size_t room = count + GROUP;
+    size_t room = count + BLOCK;
     size_t bytes = 2 * sizeof(uint64_t) + 2 * sizeof(uint32_t) + sizeof(bool);
     filter->keys = pz_budget_alloc(budget, room, bytes);
     if (!filter->keys)
@@ -71,7 +71,7 @@ PZ_SPECIALISED void prefetch(const pz_closed_set *closed, const pz_duplicate_fil
         uint64_t key = key_of(filter, i, shared);
         const pz_shard *shard = &closed->shards[key >> HASH_SHARD_SHIFT & mask];
         if (closed->bits)
-            __builtin_prefetch(&closed->bits[key < closed->ranks.size ? key / 64 : 0]);
+            __builtin_prefetch(&closed->bits[key < closed->bit_count ? key / 64 : 0]);
         else if (closed->state_size <= sizeof(uint64_t))
             __builtin_prefetch(pz_word_set_home(&shard->words, key));
         else
@@ -79,22 +79,96 @@ PZ_SPECIALISED void prefetch(const pz_closed_set *closed, const pz_duplicate_fil
     }
 }
 
-PZ_SPECIALISED bool add_bits(const pz_closed_set *closed, pz_duplicate_filter *filter, stretch part,
+/* Returns whether the bit was clear. */
+static inline bool set_bit(uint64_t *bits, uint64_t key)
+{
+    uint64_t before = bits[key / 64], after = before | (uint64_t)1 << key % 64;
+    bits[key / 64] = after;
+    return before < after;
+}
+
+typedef enum outcome { KNOWN, FRESH, FAILED } outcome;
+
+/* For a state whose key has no bit. From a ranking, that is the plugin's fault. */
+static __attribute__((cold)) outcome add_outlier(pz_closed_set *closed, const void *state)
+{
+    size_t known = closed->outliers.count;
+    pz_id id;
+    if (closed->form == PZ_RANKED || !pz_store_add(&closed->outliers, state, 1, &id))
+        return FAILED;
+    return id == known ? FRESH : KNOWN;
+}
+
+PZ_SPECIALISED bool add_bits(pz_closed_set *closed, pz_duplicate_filter *filter, stretch part,
                              bool shared)
 {
     uint64_t *bits = closed->bits;
-    uint64_t size = closed->ranks.size;
+    uint64_t bit_count = closed->bit_count;
     for (size_t i = part.first; i < part.end; i++) {
-        uint64_t rank = key_of(filter, i, shared);
-        if (rank >= size) {
-            filter->bad_rank = true;
+        size_t place = place_of(filter, i, shared);
+        uint64_t key = key_of(filter, i, shared);
+        outcome added = key < bit_count
+                            ? (outcome)set_bit(bits, key)
+                            : add_outlier(closed, part.states + place * closed->state_size);
+        if (added == FAILED)
             return false;
-        }
-        bool fresh = !pz_bit_test(bits, rank);
-        pz_bit_set(bits, rank);
-        note(filter, place_of(filter, i, shared), fresh, shared);
+        note(filter, place, added == FRESH, shared);
     }
     return true;
+}
+
+/* Sets the bits of BLOCK keys. In the result, the first key's bit is the highest, and says whether
+ * that key is new. */
+static inline uint32_t set_block(uint64_t *bits, const uint64_t *keys)
+{
+    uint32_t known = 0;
+#pragma GCC unroll 32
+    for (size_t i = 0; i < BLOCK; i++) {
+#ifdef __x86_64__
+        /* Compilers take twice as many instructions. */
+        uint64_t *word = &bits[keys[i] / 64];
+        __asm__("bts %2, %0; adc %1, %1" : "+r"(*word), "+r"(known) : "r"(keys[i]) : "cc");
+#else
+        known += known + !set_bit(bits, keys[i]);
+#endif
+    }
+    return ~known;
+}
+
+typedef uint32_t four_places __attribute__((vector_size(16), aligned(4), may_alias));
+
+/* Appends the places of the new states in a block, four at a time, and returns the list's end. */
+static inline uint32_t *list_block(uint32_t *list, uint32_t first, uint32_t news)
+{
+    static const four_places places[16] = {
+        { 0 }, { 3 },    { 2 },    { 2, 3 },    { 1 },    { 1, 3 },    { 1, 2 },    { 1, 2, 3 },
+        { 0 }, { 0, 3 }, { 0, 2 }, { 0, 2, 3 }, { 0, 1 }, { 0, 1, 3 }, { 0, 1, 2 }, { 0, 1, 2, 3 },
+    };
+    static const uint8_t counts[16] = { 0, 1, 1, 2, 1, 2, 2, 3, 1, 2, 2, 3, 2, 3, 3, 4 };
+    four_places base = { first, first, first, first };
+#pragma GCC unroll 8
+    for (int shift = BLOCK - 4; shift >= 0; shift -= 4, base += 4) {
+        *(four_places *)list = base + places[news >> shift & 15];
+        list += counts[news >> shift & 15];
+    }
+    return list;
+}
+
+/* For a thread that is alone, if every key has a bit and the bits are in the cache. A load here
+ * often reads what was just stored, so a processor would hold it back behind each store to the list
+ * of new states. That list is therefore made afterwards. */
+static void add_cached_bits(uint64_t *bits, pz_duplicate_filter *filter, size_t count)
+{
+    uint64_t *keys = filter->keys;
+    uint32_t *news = filter->order, *list = filter->fresh;
+    size_t blocks = (count + BLOCK - 1) / BLOCK;
+    for (size_t i = count; i < blocks * BLOCK; i++)
+        keys[i] = keys[0];
+    for (size_t block = 0; block < blocks; block++)
+        news[block] = set_block(bits, keys + block * BLOCK);
+    for (size_t block = 0; block < blocks; block++)
+        list = list_block(list, (uint32_t)(block * BLOCK), news[block]);
+    filter->fresh_count = (size_t)(list - filter->fresh);
 }
 
 PZ_SPECIALISED bool add_hashed(const pz_closed_set *closed, pz_duplicate_filter *filter,
@@ -109,8 +183,7 @@ PZ_SPECIALISED bool add_hashed(const pz_closed_set *closed, pz_duplicate_filter 
         const unsigned char *state = part.states + place * size;
         bool fresh;
         if (size <= sizeof(uint64_t)) {
-            if (own->words.count == own->words.room &&
-                !pz_closed_set_grow_words(closed, &own->words))
+            if (own->words.count == own->words.room && !pz_shards_grow_words(closed, &own->words))
                 return false;
             fresh = pz_word_set_add(&own->words, pz_state_word(state, size), hash);
         } else {
@@ -124,14 +197,18 @@ PZ_SPECIALISED bool add_hashed(const pz_closed_set *closed, pz_duplicate_filter 
     return true;
 }
 
+static bool has_cached_bits(const pz_closed_set *closed)
+{
+    return closed->bits && closed->bit_count <= PZ_CACHED_BITS;
+}
+
 /* Each burst is fetched while the one before it is added. */
-PZ_SPECIALISED bool add(const pz_closed_set *closed, pz_duplicate_filter *filter, stretch whole,
+PZ_SPECIALISED bool add(pz_closed_set *closed, pz_duplicate_filter *filter, stretch whole,
                         bool shared)
 {
     pz_duplicate_filter copy = *filter; /* it can stay in registers */
-    bool cached = closed->bits && closed->ranks.size <= CACHED_BITS;
     bool added = true;
-    stretch part = { whole.states, whole.first, cached ? whole.end : whole.first };
+    stretch part = { whole.states, whole.first, has_cached_bits(closed) ? whole.end : whole.first };
     while (added && part.first < whole.end) {
         size_t next_end = whole.end - part.end < BURST ? whole.end : part.end + BURST;
         prefetch(closed, &copy, part.end, next_end, shared);
@@ -155,7 +232,7 @@ PZ_SPECIALISED void hash_all(const unsigned char *states, size_t count, uint64_t
 static void sort_by_shard(const pz_closed_set *closed, pz_duplicate_filter filter, size_t count,
                           uint32_t *starts)
 {
-    unsigned shift = closed->bits ? RANK_SHARD_SHIFT : HASH_SHARD_SHIFT;
+    unsigned shift = closed->bits ? BIT_SHARD_SHIFT : HASH_SHARD_SHIFT;
     size_t mask = closed->shard_count - 1;
     uint32_t *offsets = filter.fresh;
     for (size_t i = 0; i < count; i++)
@@ -230,7 +307,7 @@ static bool add_alone(pz_closed_set *closed, pz_duplicate_filter *filter, stretc
 {
     enum { STATES_PER_HIT = 3, MOST_CREDIT = 1 << 15, RESTING_BATCHES = 512 };
     pz_recent_states *recent = &closed->recent;
-    if (closed->bits || !recent->hashes || recent->resting > 0) {
+    if (!recent->hashes || recent->resting > 0) {
         recent->resting -= recent->resting > 0;
         return add(closed, filter, whole, false);
     }
@@ -248,27 +325,47 @@ static bool add_alone(pz_closed_set *closed, pz_duplicate_filter *filter, stretc
     return added;
 }
 
+/* Returns whether every key has a bit. */
+static bool find_keys(const pz_closed_set *closed, const void *states, size_t count, uint64_t *keys)
+{
+    if (closed->form == PZ_PACKED)
+        return pz_packing_pack(&closed->packing, states, count, keys);
+    if (closed->form == PZ_RANKED)
+        return pz_ranks_get(&closed->ranks, states, count, keys);
+    PZ_FOR_SIZE(closed->state_size, hash_all, states, count, keys);
+    return false;
+}
+
 bool pz_closed_set_add(pz_closed_set *closed, pz_duplicate_filter *filter, const void *states,
                        size_t count, uint64_t ticket)
 {
-    if (closed->bits)
-        closed->ranks.ranking->rank(closed->ranks.level, states, count, filter->keys);
-    else
-        PZ_FOR_SIZE(closed->state_size, hash_all, states, count, filter->keys);
+    bool all_have_bits = find_keys(closed, states, count, filter->keys);
+    if (!all_have_bits && closed->form == PZ_PACKED && ticket == PZ_ALONE) {
+        if (!pz_closed_set_reform(closed, states, count))
+            return false;
+        all_have_bits = find_keys(closed, states, count, filter->keys);
+    }
+    if (all_have_bits && ticket == PZ_ALONE && has_cached_bits(closed)) {
+        add_cached_bits(closed->bits, filter, count);
+        return true;
+    }
     filter->fresh_count = 0;
     stretch whole = { states, 0, count };
-    return ticket == PZ_ALONE ? add_alone(closed, filter, whole)
-                              : add_shared(closed, filter, whole, ticket);
+    bool added = ticket == PZ_ALONE ? add_alone(closed, filter, whole)
+                                    : add_shared(closed, filter, whole, ticket);
+    filter->bad_rank = !added && closed->form == PZ_RANKED;
+    return added;
 }
 
 bool pz_closed_set_has(const pz_closed_set *closed, const void *state)
 {
-    uint64_t rank;
+    uint64_t key;
+    find_keys(closed, state, 1, &key);
     if (closed->bits)
-        return pz_ranks_get(&closed->ranks, state, 1, &rank) && pz_bit_test(closed->bits, rank);
+        return key < closed->bit_count ? pz_bit_test(closed->bits, key)
+                                       : pz_store_find(&closed->outliers, state) != PZ_NO_ID;
     size_t size = closed->state_size;
-    uint64_t hash = pz_state_hash(state, size);
-    const pz_shard *shard = &closed->shards[hash >> HASH_SHARD_SHIFT & (closed->shard_count - 1)];
+    const pz_shard *shard = &closed->shards[key >> HASH_SHARD_SHIFT & (closed->shard_count - 1)];
     return size <= sizeof(uint64_t) ? pz_word_set_has(&shard->words, pz_state_word(state, size))
                                     : pz_store_find(&shard->store, state) != PZ_NO_ID;
 }
