@@ -7,8 +7,6 @@
 
 bool cave_prepare_distances(pz_level *level, pz_host *host)
 {
-    if (level->distances)
-        return true;
     size_t cells = cave_map_size(level), head = 0, tail = 0;
     uint32_t *distances = pz_alloc(host, cells, sizeof *distances);
     int *queue = pz_alloc(host, cells, sizeof *queue);

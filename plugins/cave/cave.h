@@ -151,9 +151,14 @@ bool cave_is_goal(const pz_level *level, const void *state);
 void cave_successors(const pz_level *level, const void *state, pz_successors *out);
 bool cave_prepare_reverse(pz_level *level, pz_host *host);
 
-/* ---- bounds.c ---- */
+/* ---- walk.c ---- */
 
 #define CAVE_UNREACHABLE UINT32_MAX
+
+/* The seconds from the start to the exit with no monsters about, or CAVE_UNREACHABLE. */
+uint32_t cave_shortest_walk(const pz_level *level, pz_host *host);
+
+/* ---- bounds.c ---- */
 
 /* These fill in `distances` and `period`. Each returns whether what it found is of use. */
 bool cave_prepare_distances(pz_level *level, pz_host *host);

@@ -19,8 +19,7 @@ static void explain_unsolvable(pz_level *level, pz_host *host)
 {
     if (level->start_is_seen || level->exit_is_walled_off || is_as_in_contest(level))
         return;
-    cave_prepare_distances(level, host);
-    uint64_t walk = level->distances[cave_cell(level, level->start)];
+    uint64_t walk = cave_shortest_walk(level, host);
     if (walk == CAVE_UNREACHABLE)
         return;
     if (walk > level->horizon)

@@ -29,11 +29,8 @@ void cave_prepare(pz_level *level, pz_host *host)
     level->start_is_seen = cave_watcher(level, level->start, 0) != NULL;
     /* With more seconds than cells, a look at the walls costs little beside the search it may save.
      */
-    if (!level->start_is_seen && level->horizon > cave_map_size(level)) {
-        cave_prepare_distances(level, host);
-        level->exit_is_walled_off =
-            level->distances[cave_cell(level, level->start)] == CAVE_UNREACHABLE;
-    }
+    if (!level->start_is_seen && level->horizon > cave_map_size(level))
+        level->exit_is_walled_off = cave_shortest_walk(level, host) == CAVE_UNREACHABLE;
 }
 
 void cave_shape(const pz_level *level, pz_shape *shape)
