@@ -65,7 +65,7 @@ static pz_status descend(pass *self, uint64_t allowance)
         if (node->goal)
             return pz_graph_trace(graph, way.to) ? pz_search_solved(search, way.cost)
                                                  : pz_search_failure(search);
-        if (allowance-- == 0)
+        if (allowance-- == 0 || pz_search_should_yield(search))
             return PZ_STATUS_GAVE_UP;
         node->visited = true;
         node->closed = true;
@@ -92,6 +92,7 @@ pz_status pz_first_path_within(pz_graph *graph, pz_dominance_table *dominance, p
 pz_status pz_first_path(pz_graph *graph, pz_dominance_table *dominance)
 {
     pz_search *search = graph->search;
+    search->should_yield = NULL; /* it is too late to start again with another strategy */
     pz_dominance_table_keep_ties(dominance);
     pz_status status = pz_first_path_within(graph, dominance, search->result->cost, UINT64_MAX);
     if (status != PZ_STATUS_UNSOLVABLE)

@@ -7,7 +7,8 @@
 
 /* Looks for the first path from PZ_START that costs `bound`; no solution may cost less. It returns
  * PZ_STATUS_UNSOLVABLE if there is none, and PZ_STATUS_GAVE_UP once it has expanded `allowance`
- * nodes. After either, a best-first search can go on from the nodes that are not closed. */
+ * nodes or should yield. After either, a best-first search can go on from the nodes that are not
+ * closed. */
 pz_status pz_first_path_within(pz_graph *graph, pz_dominance_table *dominance, pz_cost bound,
                                uint64_t allowance);
 

@@ -4,7 +4,8 @@
 
 enum {
     FEWEST_NODES = 64, /* a milestone that took fewer says too little */
-    DELAY = 16,        /* a milestone is put to the test at this many times its nodes */
+    FIRST_LOOK = 4,    /* at the clock, in nodes; the looks then double */
+    DELAY = 16,        /* a milestone is put to the test at this many times its work */
 
     /* What a node of A* costs at least, in nodes of the blind search. */
     NODES_BY_LAYERS = 4,
@@ -22,10 +23,11 @@ static double thread_seconds(void)
     return (double)time.tv_sec + (double)time.tv_nsec * 1e-9;
 }
 
-/* On one thread, where a node limit is exact. A limit of 0 is none. Whatever goes wrong means no,
- * and is not the main search's concern. */
-static bool blind_search_proves(const pz_payoff *self, const pz_search *search, double seconds,
-                                uint64_t nodes)
+/* Whether it finds a solution below `bound`, or proves that there is none. On one thread, where a
+ * node limit is exact. A limit of 0 is none. Whatever goes wrong means no, and is not the main
+ * search's concern. */
+static bool blind_search_settles(const pz_payoff *self, const pz_search *search, pz_cost bound,
+                                 double seconds, uint64_t nodes)
 {
     pz_cores alone;
     pz_cores_init(&alone, 1, NULL);
@@ -38,7 +40,7 @@ static bool blind_search_proves(const pz_payoff *self, const pz_search *search, 
 
     pz_search_settings settings = *search->settings;
     settings.checkpoint = "";
-    settings.max_cost = (int64_t)self->milestone.bound - 1;
+    settings.max_cost = (int64_t)bound - 1;
     pz_error error;
     pz_request request = { .space = search->space, .settings = &settings, .cost_only = true };
     request.space.query.budget = &budget;
@@ -49,46 +51,85 @@ static bool blind_search_proves(const pz_payoff *self, const pz_search *search, 
     trial.unpruned = search->unpruned;
     pz_status status = self->blind->run(&trial);
     pz_result_free(&result);
-    return status == PZ_STATUS_UNSOLVABLE || budget.stop == PZ_STOP_COST;
+    return status == PZ_STATUS_SOLVED || status == PZ_STATUS_UNSOLVABLE ||
+           budget.stop == PZ_STOP_COST;
 }
 
-static bool has_one_answer(const pz_search *search)
+static void note(pz_milestone *milestone, pz_cost bound, double work)
 {
-    return search->cost_only ||
-           (search->first_path && search->space.shape.costs != PZ_COSTS_SOME_FREE);
+    *milestone = (pz_milestone){ bound, work, .due = DELAY * work };
 }
 
-static bool blind_search_keeps_up(const pz_payoff *self, const pz_search *search)
+/* Takes the milestone for its test, and leaves a pause before the next is noted. */
+static pz_milestone take(pz_milestone *milestone)
 {
+    pz_milestone taken = *milestone;
+    *milestone = (pz_milestone){ .due = 2 * taken.due };
+    return taken;
+}
+
+static bool keeps_up_in_nodes(pz_payoff *self, const pz_search *search, double expanded)
+{
+    pz_cost bound = search->result->lower_bound;
+    bool has_risen = bound > self->last_bound;
+    self->last_bound = bound;
+    if (expanded < self->by_nodes.due)
+        return false;
+    if (!self->by_nodes.bound) {
+        if (has_risen)
+            note(&self->by_nodes, bound, expanded);
+        return false;
+    }
+    pz_milestone milestone = take(&self->by_nodes);
     uint64_t price = self->blind->counts_moves ? NODES_BY_LAYERS : NODES_BY_PRIORITY;
-    if (blind_search_proves(self, search, 0, price * self->milestone.expanded))
-        return true;
-    return has_one_answer(search) && self->milestone.seconds >= FEWEST_SECONDS &&
-           blind_search_proves(self, search, TIME_SHARE * self->milestone.seconds, 0);
+    return blind_search_settles(self, search, milestone.bound, 0, price * (uint64_t)milestone.work);
+}
+
+/* The bound of a strong heuristic may never rise, so the blind search has to get beyond it. What a
+ * heuristic saves tends to grow with the depth, so it then has to overtake A* as it stands now. */
+static bool overtakes_in_time(pz_payoff *self, const pz_search *search, uint64_t expanded)
+{
+    if (expanded < self->next_look)
+        return false;
+    self->next_look = 2 * expanded;
+    double seconds = self->clock() - self->started;
+    pz_cost beyond = search->result->lower_bound + 1;
+    if (seconds < self->by_time.due)
+        return false;
+    if (!self->by_time.bound) {
+        note(&self->by_time, beyond, seconds);
+        return false;
+    }
+    pz_milestone milestone = take(&self->by_time);
+    return blind_search_settles(self, search, milestone.bound, TIME_SHARE * milestone.work, 0) &&
+           blind_search_settles(self, search, beyond, TIME_SHARE * seconds, 0);
+}
+
+/* Under `tables = own` a run must repeat, and under `ties = first` its path must. With free moves,
+ * strategies may differ on which path is first. */
+static bool clock_has_a_say(const pz_search *search)
+{
+    return !search->own_tables && (search->cost_only || !search->first_path ||
+                                   search->space.shape.costs != PZ_COSTS_SOME_FREE);
+}
+
+static void start(pz_payoff *self, const pz_search *search)
+{
+    if (!self->clock)
+        self->clock = thread_seconds;
+    self->started = self->clock();
+    self->earlier = search->result->statistics.expanded;
+    self->next_look = FIRST_LOOK;
+    self->by_nodes.due = FEWEST_NODES;
+    self->by_time.due = FEWEST_SECONDS;
 }
 
 bool pz_payoff_is_poor(pz_payoff *self, const pz_search *search)
 {
-    uint64_t expanded = search->result->statistics.expanded;
-    pz_cost bound = search->result->lower_bound;
-    bool has_risen = bound > self->last_bound;
-    self->last_bound = bound;
-    if (expanded < self->due)
-        return false;
-
-    if (self->due == 0) {
-        self->started = thread_seconds();
-        self->due = FEWEST_NODES;
-    } else if (self->milestone.bound) {
-        if (blind_search_keeps_up(self, search))
-            return true;
-        self->milestone.bound = 0;
-        self->due *= 2;
-    } else if (has_risen) {
-        self->milestone.bound = bound;
-        self->milestone.expanded = expanded;
-        self->milestone.seconds = thread_seconds() - self->started;
-        self->due = DELAY * expanded;
-    }
-    return false;
+    if (self->next_look == 0)
+        start(self, search);
+    uint64_t expanded = search->result->statistics.expanded - self->earlier;
+    self->is_poor = self->is_poor || keeps_up_in_nodes(self, search, (double)expanded) ||
+                    (clock_has_a_say(search) && overtakes_in_time(self, search, expanded));
+    return self->is_poor;
 }

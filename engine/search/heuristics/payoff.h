@@ -1,28 +1,34 @@
 /* Whether a heuristic saves more than it costs. While A* runs, this notes what it took to prove
  * some of its lower bounds. Much later, so that the question is cheap by comparison, it lets a
- * search with no heuristic try to prove the same bound with no more work. */
+ * search with no heuristic try to prove as much with no more work. Work is counted both in nodes,
+ * which repeat from run to run, and in time, which alone shows that a heuristic is slow. */
 #ifndef PZ_SEARCH_HEURISTICS_PAYOFF_H
 #define PZ_SEARCH_HEURISTICS_PAYOFF_H
 
 #include "search/strategy.h"
 
+typedef struct pz_milestone {
+    pz_cost bound; /* 0 while none is noted */
+    double work;
+    double due; /* the work at which there is next something to do */
+} pz_milestone;
+
 /* Zero it, and set `blind`. */
 typedef struct pz_payoff {
     const pz_strategy *blind; /* it uses no heuristic, and proves bounds on the same space */
+    double (*clock)(void);    /* optional; the seconds that this thread has worked */
 
     /* Private. */
-    uint64_t due; /* the count of expansions at which there is next something to do */
-    double started;
+    pz_milestone by_nodes, by_time;
     pz_cost last_bound;
-    struct {
-        pz_cost bound; /* 0 while none is noted */
-        uint64_t expanded;
-        double seconds;
-    } milestone;
+    uint64_t next_look; /* at the clock, as a count of expansions; 0 before the first */
+    uint64_t earlier;   /* the expansions of strategies that ran before A* */
+    double started;
+    bool is_poor;
 } pz_payoff;
 
-/* For A* to ask before each expansion, always on the same thread. True once the blind search has
- * kept up. The clock has a say only where either search would give the same answer. */
+/* For A* to ask before each expansion, always on the same thread. True from when the blind search
+ * has kept up. */
 bool pz_payoff_is_poor(pz_payoff *self, const pz_search *search);
 
 #endif
