@@ -33,11 +33,10 @@ def speed_rows(name: str, ours: Usage, peer: Usage, megabytes: int) -> Iterator[
 def contest(seed: int) -> Iterator[Row]:
     levels = level_set("cave-contest", seed)
     yield from speed_rows("cave-contest", *solve(levels, rounds=15), 32)
-    plain, peer = solve(levels, "--strategy=bfs", "--set=search.extensions=off", rounds=3)
-    yield at_most(
-        "cave-contest, rules alone: time", plain.cpu / peer.cpu, 1.5, "x", beside(plain, peer)
-    )
-    yield at_most("cave-contest, rules alone: memory", plain.megabytes, 128, " MB")
+    for title, switch in [("cave-contest, bfs", "on"), ("cave-contest, rules alone", "off")]:
+        ours, peer = solve(levels, "--strategy=bfs", f"--set=search.extensions={switch}", rounds=3)
+        yield at_most(f"{title}: time", ours.cpu / peer.cpu, 1.5, "x", beside(ours, peer))
+        yield at_most(f"{title}: memory", ours.megabytes, 128, " MB")
 
 
 @job("cave-large")

@@ -46,11 +46,11 @@ def contest(seed: int) -> Iterator[Row]:
     yield from speed_rows(
         f"{name}, sweep", *solve(name, seed, "--strategy=sweep", rounds=7), 20, 64
     )
-    plain, other = solve(name, seed, "--strategy=bfs", "--set=search.extensions=off", rounds=3)
-    yield at_most(
-        f"{name}, rules alone: time", plain.cpu / other.cpu, 1.5, "x", beside(plain, other)
-    )
-    yield at_most(f"{name}, rules alone: memory", plain.megabytes, 128, " MB")
+    for title, switch in [(f"{name}, bfs", "on"), (f"{name}, rules alone", "off")]:
+        flags = ("--strategy=bfs", f"--set=search.extensions={switch}")
+        ours, other = solve(name, seed, *flags, rounds=3)
+        yield at_most(f"{title}: time", ours.cpu / other.cpu, 1.5, "x", beside(ours, other))
+        yield at_most(f"{title}: memory", ours.megabytes, 128, " MB")
 
 
 @job("tower-large")
