@@ -45,6 +45,7 @@ typedef struct pz_case {
     pz_origin origin;
     pz_span title;
     pz_level *level;
+    uint64_t cases_ahead; /* about so many more follow in its file; UINT64_MAX on a pipe */
 
     /* Set by pz_case_prepare. */
     pz_shape shape;

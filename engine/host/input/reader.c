@@ -138,6 +138,8 @@ static bool keep_origin(pz_reader *reader, pz_case *puzzle, pz_error *error)
         return pz_error_set(error, PZ_ERROR_PLUGIN, "plugin %s made a level but read nothing",
                             reader->setup->game->name);
     puzzle->line = pz_source_line_of(source, first);
+    uint64_t ahead = pz_source_bytes_ahead(source);
+    puzzle->cases_ahead = ahead == UINT64_MAX ? ahead : ahead / (uint64_t)(source->cursor - text);
     if (pz_decoder_guessed(&source->decoder, puzzle->title))
         pz_text_printf(&puzzle->warnings,
                        "%s:%" PRIu64

@@ -95,6 +95,13 @@ pz_source *pz_source_from_text(const char *name, pz_span text, unsigned cleaning
     return source;
 }
 
+uint64_t pz_source_bytes_ahead(const pz_source *source)
+{
+    return source->may_block ? UINT64_MAX
+                             : (uint64_t)(source->end - source->cursor) + source->unread.length +
+                                   (source->ended ? 0 : source->bytes_left);
+}
+
 void pz_source_close(pz_source *source)
 {
     if (!source)

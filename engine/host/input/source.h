@@ -73,6 +73,9 @@ const char *pz_source_line_end(pz_source *source, const char *place);
 /* Moves the cursor on to the start of the line of `place`, unless that is its own line. */
 void pz_source_move_to_line(pz_source *source, const char *place);
 
+/* About how many bytes follow the cursor, or UINT64_MAX if that cannot be known. */
+uint64_t pz_source_bytes_ahead(const pz_source *source);
+
 /* Lets go of the text before the cursor. Every other pointer into the source becomes invalid. */
 void pz_source_forget(pz_source *source);
 
