@@ -14,8 +14,7 @@ static bool is_unsettled(const pz_verdict *verdict)
 static bool write_state(pz_query query, const void *state, pz_text *out)
 {
     /* The limits were for the search; where the moves lead is told in any case. */
-    pz_budget unlimited;
-    pz_budget_init(&unlimited, query.budget->memory, query.budget->cores, NULL, 0, 0);
+    pz_budget unlimited = pz_budget_unlimited(query.budget->memory);
     query.budget = &unlimited;
     query.error->kind = PZ_ERROR_NONE;
     pz_text text = { 0 };
