@@ -25,17 +25,17 @@ typedef struct plan {
     size_t end_of_transitions;
 } plan;
 
-typedef struct mind {
+typedef struct solver {
     pz_process process;
     pz_outlook outlook;
     double *values;
     plan *plans;
     transition *transitions;
     size_t transition_count, transition_capacity;
-} mind;
+} solver;
 
 /* Adds the ends that best play reaches from `node`, where it gets with probability `chance`. */
-static void follow(mind *self, pz_id id, size_t node, double chance)
+static void follow(solver *self, pz_id id, size_t node, double chance)
 {
     const pz_process_state *state = &self->process.states[id];
     const pz_turn_node *at = &self->process.nodes[state->first_node + node];
@@ -56,7 +56,7 @@ static void follow(mind *self, pz_id id, size_t node, double chance)
 }
 
 /* Makes the best plan for a state, and returns the value that it has after one step. */
-static double improve(mind *self, pz_id id)
+static double improve(solver *self, pz_id id)
 {
     const pz_process *process = &self->process;
     const pz_process_state *state = &process->states[id];
@@ -70,7 +70,7 @@ static double improve(mind *self, pz_id id)
 
 /* Renews every plan and leaves the values alone. `*change` is the most by which a step would move
  * one, and `*noise` what rounding may add to that. */
-static bool full_step(mind *self, pz_budget *budget, double *change, double *noise)
+static bool full_step(solver *self, pz_budget *budget, double *change, double *noise)
 {
     double largest = 0;
     *change = 0;
@@ -93,7 +93,7 @@ static bool full_step(mind *self, pz_budget *budget, double *change, double *noi
 }
 
 /* In place and from the last state to the first, which is the way that values spread. */
-static bool cheap_step(mind *self, pz_budget *budget)
+static bool cheap_step(solver *self, pz_budget *budget)
 {
     for (size_t id = self->process.store.count; id-- > 0;) {
         if (id % STATES_BETWEEN_POLLS == 0 && !pz_budget_poll(budget))
@@ -111,7 +111,7 @@ static bool cheap_step(mind *self, pz_budget *budget)
 
 static bool iterate(pz_player *player)
 {
-    mind *self = player->workspace;
+    solver *self = player->workspace;
     pz_budget *budget = player->space.query.budget;
     double change, noise;
     while (full_step(self, budget, &change, &noise)) {
@@ -129,7 +129,7 @@ static bool iterate(pz_player *player)
 
 static bool prepare(pz_player *player)
 {
-    mind *self = player->workspace;
+    solver *self = player->workspace;
     pz_budget *budget = player->space.query.budget;
     if (!pz_process_build(&self->process, player, &self->outlook))
         return false;
@@ -140,7 +140,7 @@ static bool prepare(pz_player *player)
 
 static void finish(pz_player *player)
 {
-    mind *self = player->workspace;
+    solver *self = player->workspace;
     pz_process_free(&self->process);
     pz_outlook_free(&self->outlook);
     pz_memory_free(self->values);
@@ -150,7 +150,7 @@ static void finish(pz_player *player)
 
 static bool choose(pz_player *player, const pz_walker *walker, size_t *index)
 {
-    mind *self = player->workspace;
+    solver *self = player->workspace;
     pz_outlook *outlook = &self->outlook;
     if (!pz_outlook_open(outlook, player, walker->state))
         return false;
@@ -168,7 +168,7 @@ static bool choose(pz_player *player, const pz_walker *walker, size_t *index)
 const pz_chance_strategy pz_exact = {
     .name = "exact",
     .summary = "with dice: the best play and its expected cost, from every reachable state",
-    .workspace_size = sizeof(mind),
+    .workspace_size = sizeof(solver),
     .prepare = prepare,
     .finish = finish,
     .choose = choose,

@@ -11,15 +11,15 @@
  * patience, one choice in so many is left to luck, so that every game ends. */
 enum { LOST_AFTER_PATIENCES = 8, CHOICES_PER_GUESS = 16 };
 
-typedef struct mind {
+typedef struct lookahead {
     void *notebook;
     uint64_t estimates;
     pz_outlook turns[PZ_MAX_LOOKAHEAD]; /* by their distance from the root */
-} mind;
+} lookahead;
 
 static bool begin(pz_player *player)
 {
-    mind *self = player->workspace;
+    lookahead *self = player->workspace;
     if (!player->chance->study)
         return true;
     pz_memory_free(self->notebook);
@@ -30,7 +30,7 @@ static bool begin(pz_player *player)
 
 static void finish(pz_player *player)
 {
-    mind *self = player->workspace;
+    lookahead *self = player->workspace;
     pz_memory_free(self->notebook);
     for (size_t i = 0; i < PZ_MAX_LOOKAHEAD; i++)
         pz_outlook_free(&self->turns[i]);
@@ -58,13 +58,13 @@ static void study(pz_host *host, void *context)
 {
     const lesson *asked = context;
     const pz_player *player = asked->player;
-    const mind *self = player->workspace;
+    const lookahead *self = player->workspace;
     player->chance->study(player->space.level, asked->state, self->notebook, asked->effort, host);
 }
 
 static bool estimate(pz_player *player, const void *state, double *value)
 {
-    mind *self = player->workspace;
+    lookahead *self = player->workspace;
     const pz_chance *chance = player->chance;
     self->estimates++;
     *value = chance->estimate ? chance->estimate(player->space.level, state, self->notebook) : 0;
@@ -98,7 +98,7 @@ static bool look_ahead(pz_player *player, pz_outlook *outlook, const void *state
 /* Looks one turn further as long as that promises to fit in `allowance` nodes. */
 static bool deepen(pz_player *player, const void *state, double allowance)
 {
-    mind *self = player->workspace;
+    lookahead *self = player->workspace;
     for (int64_t turns = 1;; turns++) {
         uint64_t before = player->statistics.expanded;
         self->estimates = 0;
@@ -122,7 +122,7 @@ static int64_t depth_for(int64_t depth, int effort)
 
 static bool choose(pz_player *player, const pz_walker *walker, size_t *index)
 {
-    mind *self = player->workspace;
+    lookahead *self = player->workspace;
     const pz_chance_settings *settings = player->settings;
     if (player->choices > LOST_AFTER_PATIENCES * (uint64_t)settings->patience &&
         pz_random_below(&player->random, CHOICES_PER_GUESS) == 0) {
@@ -146,7 +146,7 @@ static bool choose(pz_player *player, const pz_walker *walker, size_t *index)
 const pz_chance_strategy pz_expectimax = {
     .name = "expectimax",
     .summary = "with dice: look ahead a few turns, then trust the game's estimate",
-    .workspace_size = sizeof(mind),
+    .workspace_size = sizeof(lookahead),
     .begin = begin,
     .finish = finish,
     .choose = choose,

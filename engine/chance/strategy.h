@@ -8,7 +8,7 @@
 typedef struct pz_chance_strategy {
     const char *name;
     const char *summary;
-    size_t workspace_size; /* the player's `mind` starts as this many zeros */
+    size_t workspace_size; /* the player's `workspace` starts as this many zeros */
 
     /* Optional: the work for a level, the work for a game, and the end of both. `finish` is called
      * even if `prepare` failed. */

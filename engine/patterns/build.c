@@ -15,8 +15,7 @@ static void call_lay_out(pz_host *host, void *context)
     call->abstraction->lay_out(call->level, call->number, call->layout, host);
 }
 
-/* What is wrong with the layout, or NULL. */
-static const char *find_fault(const pz_layout *layout)
+const char *pz_layout_fault(const pz_layout *layout)
 {
     if (layout->pattern_count < 1 || layout->pattern_count > PZ_MAX_LOOKUPS ||
         layout->lookup_count < 1 || layout->lookup_count > PZ_MAX_LOOKUPS)
@@ -45,7 +44,7 @@ static bool lay_out(pz_pattern_set *set, const pz_abstraction *abstraction, size
             *query.error = error;
         return false;
     }
-    const char *fault = find_fault(call.layout);
+    const char *fault = pz_layout_fault(call.layout);
     return !fault || pz_error_set(query.error, PZ_ERROR_PLUGIN, "plan %zu of %s has %s", number,
                                   query.puzzle->setup->game->name, fault);
 }

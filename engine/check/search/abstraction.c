@@ -1,6 +1,7 @@
 /* The promises of ext/abstraction.h, for each plan that is small enough to build here. */
 #include "check/steps.h"
 
+#include "patterns/build.h"
 #include "patterns/fill.h"
 
 enum {
@@ -29,20 +30,6 @@ static void call_lay_out(pz_host *host, void *context)
     self->abstraction->lay_out(self->level, self->number, &self->database.layout, host);
 }
 
-static const char *find_layout_fault(const pz_layout *layout)
-{
-    if (layout->pattern_count - 1 >= PZ_MAX_LOOKUPS || layout->lookup_count - 1 >= PZ_MAX_LOOKUPS)
-        return "a count that is not from 1 to PZ_MAX_LOOKUPS";
-    for (const pz_lookup *each = layout->lookups; each < layout->lookups + layout->lookup_count;
-         each++) {
-        if (each->pattern >= layout->pattern_count || !layout->patterns[each->pattern].entries)
-            return "a lookup in a pattern that is missing or empty";
-        if (each > layout->lookups && each->sum < each[-1].sum)
-            return "lookups that are not in the order of their sums";
-    }
-    return NULL;
-}
-
 static void lay_out(plan *self, pz_case *puzzle)
 {
     static const char callback[] = "abstraction.lay_out";
@@ -50,7 +37,7 @@ static void lay_out(plan *self, pz_case *puzzle)
     self->level = puzzle->level;
     if (!pz_try_set_up_call(where, callback, puzzle, call_lay_out, self, NULL))
         pz_checker_abort(where.check, &where.check->error);
-    const char *fault = find_layout_fault(&self->database.layout);
+    const char *fault = pz_layout_fault(&self->database.layout);
     if (fault)
         pz_fault(where, callback, PZ_PROMISE_ABSTRACTION, "gives plan %zu %s", self->number, fault);
 }
