@@ -107,7 +107,7 @@ static bool may_have_missed_moves(const pz_search *search)
 static bool replay(const pz_search *search, const pz_space *core)
 {
     pz_result *result = search->result;
-    if (search->cost_only && result->path.length == 0 && !search->space.macro)
+    if (search->cost_only && result->path.length == 0 && (result->cost > 0 || !search->space.macro))
         return true;
     pz_budget overtime = pz_search_overtime(search);
     pz_search late = *search;

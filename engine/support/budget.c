@@ -106,7 +106,8 @@ static bool poll_at(pz_budget *budget, double now)
 
 bool pz_budget_poll(pz_budget *budget)
 {
-    return poll_at(budget, pz_now());
+    bool needs_clock = budget->deadline < INFINITY || budget->on_progress;
+    return poll_at(budget, needs_clock ? pz_now() : budget->started);
 }
 
 bool pz_budget_retry(pz_budget *budget)

@@ -4,7 +4,7 @@ import shutil
 import unittest
 
 from graphs import GAME, Graph, starts_no_threads
-from harness import SOURCE, engine, records, scratch_folder
+from harness import BUILD, SOURCE, engine, records, scratch_folder
 
 RELEASED = SOURCE / "tests/search/released"
 GOAL_3X3 = "1 2 3 4 5 6 7 8 0\n"
@@ -35,6 +35,18 @@ class Released(unittest.TestCase):
             flags = (f"--checkpoint={path}", f"--set=search.store={store}")
             (record,) = records("explore", "--game=tiles", *flags, stdin=GOAL_3X3)
             self.assertEqual((record["states"], path.exists()), (181440, True))
+
+    def test_a_search_that_prints_no_moves_resumes_with_or_without_saved_ones(self):
+        """The release saved no moves for a macro game. Today only the core rules go without."""
+        stairs = (f"--game={BUILD}/tests/search/.libs/stairs.so", "--strategy=bfs")
+        for before, after in (0, 1), (1, 0):
+            folder = scratch_folder()
+            saving = (f"--set=stairs.stride={before}", f"--checkpoint={folder}", "--node-limit=30")
+            engine(*stairs, *saving, stdin="50", code=3)
+            (path,) = folder.iterdir()
+            resuming = (f"--set=stairs.stride={after}", f"--checkpoint={path}", "--node-limit=25")
+            run = engine(*stairs, *resuming, stdin="50")
+            self.assertEqual((run.out, "not replayed" in run.err), ("50\n", bool(after)))
 
     def test_a_folder_with_no_match_is_mentioned(self):
         path = released("bfs-*")

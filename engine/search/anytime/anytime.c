@@ -78,8 +78,8 @@ static void reset_workers(anytime *self)
 static bool offer(anytime *self, pz_path *path, const pz_space *searched, bool wins_ties)
 {
     pz_result *best = self->search->result;
-    pz_budget unlimited; /* a solution that came at the last moment still counts */
-    pz_budget_init(&unlimited, self->search->budget->memory, NULL, NULL, 0, 0);
+    /* A solution that came at the last moment still counts. */
+    pz_budget unlimited = pz_budget_unlimited(self->search->budget->memory);
     pz_space from = answering_to(*searched, &unlimited),
              core = answering_to(*self->core, &unlimited);
     pz_cost cost;
