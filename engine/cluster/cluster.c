@@ -24,25 +24,21 @@ void pz_cluster_broadcast(const pz_cluster *cluster, void *data, size_t size, un
         cluster->network->broadcast(data, size, root);
 }
 
-static void add_report(pz_rank_report *all, const pz_rank_report *one, unsigned rank)
+static void add_report(pz_rank_report *all, const pz_rank_report *one)
 {
-    all->least = one->least < all->least ? one->least : all->least;
-    all->best_rank = one->best < all->best ? rank : all->best_rank;
-    all->best = one->best < all->best ? one->best : all->best;
+    pz_partition_report_merge(&all->search, one->search);
     all->waiting += one->waiting;
     all->statistics.expanded += one->statistics.expanded;
     all->statistics.generated += one->statistics.generated;
     all->statistics.stored += one->statistics.stored;
     all->bytes_sent += one->bytes_sent;
     all->has_log &= one->has_log;
-    all->too_costly |= one->too_costly;
 }
 
 /* Returns the rank with the worst failure, which is then the report's; or else the first whose
  * fingerprint is not that of rank 0; or else 0. */
 static unsigned combine(const pz_cluster *cluster, pz_rank_report *report)
 {
-    report->best_rank = 0;
     if (!cluster->network)
         return 0;
     const pz_rank_report *each = cluster->reports;
@@ -50,7 +46,7 @@ static unsigned combine(const pz_cluster *cluster, pz_rank_report *report)
     *report = each[0];
     unsigned worst = 0, differing = 0;
     for (unsigned rank = 1; rank < cluster->ranks; rank++) {
-        add_report(report, &each[rank], rank);
+        add_report(report, &each[rank]);
         if (each[rank].failure > each[worst].failure)
             worst = rank;
         if (!differing && each[rank].fingerprint != each[0].fingerprint)

@@ -3,21 +3,18 @@
 #define PZ_CLUSTER_CLUSTER_H
 
 #include "cluster/network.h"
-#include "search/solve.h"
+#include "search/parallel/exchange.h"
 
 #define PZ_MOST_RANKS 65535
 
 /* What a rank tells all the others between supersteps, and what they make of it together. */
 typedef struct pz_rank_report {
-    uint64_t least;     /* of all ranks, the least */
-    pz_cost best;       /* of all ranks, the least */
-    uint64_t best_rank; /* of all ranks, the first with that `best` */
-    uint64_t waiting;   /* of all ranks, the sum; so too the statistics */
+    pz_partition_report search;
+    uint64_t waiting; /* of all ranks, the sum; so too the statistics */
     pz_statistics statistics;
     uint64_t bytes_sent;
     uint64_t fingerprint; /* it must be the same on all ranks */
     bool has_log;         /* of all ranks, whether all do */
-    bool too_costly;      /* of all ranks, whether any was */
     uint8_t failure;      /* a pz_error_kind */
     uint8_t stop;         /* a pz_stop */
 } pz_rank_report;

@@ -17,7 +17,7 @@ static unsigned char *buffer_of(const pz_message_batches *batches, unsigned rank
 static void start_batch(pz_message_batches *batches, unsigned rank, unsigned lane)
 {
     unsigned char *buffer = buffer_of(batches, rank, lane);
-    batches->outgoing[rank] = (pz_send_buffer){ buffer, buffer + batch_size(batches), lane };
+    batches->outboxes[rank] = (pz_outbox){ buffer, buffer, buffer + batch_size(batches) };
 }
 
 bool pz_message_batches_init(pz_message_batches *batches, const pz_cluster *cluster,
@@ -30,10 +30,10 @@ bool pz_message_batches_init(pz_message_batches *batches, const pz_cluster *clus
                                      .record_size = record_size,
                                      .batch_records = (size + record_size - 1) / record_size,
                                      .sound = true };
-    batches->outgoing = pz_budget_alloc(budget, cluster->ranks, sizeof *batches->outgoing);
+    batches->outboxes = pz_budget_alloc(budget, cluster->ranks, sizeof *batches->outboxes);
     batches->buffers =
         pz_budget_alloc(budget, (size_t)cluster->ranks * PZ_LANES, batch_size(batches));
-    if (!batches->outgoing || !batches->buffers)
+    if (!batches->outboxes || !batches->buffers)
         return false;
     for (unsigned rank = 0; rank < cluster->ranks; rank++)
         start_batch(batches, rank, 0);
@@ -42,14 +42,15 @@ bool pz_message_batches_init(pz_message_batches *batches, const pz_cluster *clus
 
 void pz_message_batches_free(pz_message_batches *batches)
 {
-    pz_memory_free(batches->outgoing);
+    pz_memory_free(batches->outboxes);
     pz_memory_free(batches->buffers);
 }
 
 static void hand_over(pz_message_batches *batches, unsigned char *records, size_t size)
 {
     if (size && batches->sound)
-        batches->sound = batches->receive(batches->context, records, size / batches->record_size);
+        batches->sound = batches->superstep->receive(
+            batches->superstep->context, (pz_placement){ 0 }, records, size / batches->record_size);
 }
 
 /* Returns whether there were any. A rank sends nothing to itself, so its second lane is the inbox.
@@ -78,9 +79,9 @@ static void await_lane(pz_message_batches *batches, unsigned rank, unsigned lane
 static void dispatch(pz_message_batches *batches, unsigned rank, bool last)
 {
     const pz_cluster *cluster = batches->cluster;
-    unsigned lane = batches->outgoing[rank].lane;
-    unsigned char *batch = buffer_of(batches, rank, lane);
-    size_t size = (size_t)(batches->outgoing[rank].next - batch);
+    unsigned char *batch = batches->outboxes[rank].start;
+    unsigned lane = (unsigned)((size_t)(batch - buffer_of(batches, rank, 0)) / batch_size(batches));
+    size_t size = (size_t)(batches->outboxes[rank].next - batch);
     if (rank == cluster->rank) {
         hand_over(batches, batch, size);
     } else {

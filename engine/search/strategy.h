@@ -7,7 +7,8 @@
  *   heuristics/evaluator.h  lower bounds, from the heuristic and pattern databases
  *   open/open_list.h        a priority queue
  *   best_first.h            the main loop of A* and its relatives
- *   first_path.h            the first optimal path in move order
+ *   parallel/hda.h          the same on many threads or ranks
+ *   first_optimal_path.h    the first optimal path in move order
  *   plugins/strategy_host.h all of the above, as a strategy plugin sees them
  *   layers.h                breadth-first layers, on many threads
  *

@@ -149,3 +149,19 @@ def random_graphs(seed, count, largest, **options):
 
 def file_of(graphs):
     return "".join(graph.text() for graph in graphs)
+
+
+def layered_graph(rng, costs, width=1500, depth=40, goals=30):
+    """So wide that a search from either end is long. Its estimates are weak and inconsistent."""
+    size = width * depth
+    edges = [(0, to, rng.choice(costs)) for to in range(1, 200)]
+    for vertex in range(1, size - width):
+        ahead = vertex - vertex % width + width
+        targets = [rng.randrange(max(ahead - 2 * width, 1), ahead)]
+        targets += [rng.randrange(ahead, ahead + width) for _ in range(2)]
+        edges += [(vertex, to, rng.choice(costs)) for to in targets]
+    graph = Graph(size, edges, set(rng.sample(range(size - width - goals, size), goals)))
+    for vertex, left in enumerate(graph.left):
+        graph.estimates[vertex] = rng.randint(0, min(left, 2))
+        graph.groups[vertex] = (rng.randrange(size), min(left, 2**62))
+    return graph

@@ -1,6 +1,5 @@
-"""Searches long enough to expand in batches: right, and the same on any number of threads."""
+"""Searches long enough for supersteps: right, and the same on any number of threads."""
 
-import math
 import random
 import unittest
 
@@ -8,46 +7,61 @@ import conformance_test as suite
 import graphs
 from harness import DATA, SANITIZER, needs_data, records, scratch_file
 
-COURSE = ("status", "cost", "moves", "optimal", "expanded", "generated", "stored")
-FIRST_GUIDED_BATCH = 16 * 1024  # nodes expanded
+COURSE = ("status", "cost", "moves", "optimal", "lower_bound", "expanded", "generated", "stored")
+FIRST_SUPERSTEP = 16 * 1024  # nodes expanded
 
 
 def sets(*settings):
     return [word for setting in settings for word in ("--set", setting)]
 
 
-def wide_graph(rng, size, costs):
-    """Its one goal is among the farthest vertices, and its estimates are weak and inconsistent."""
-    edges = [(v, rng.randrange(size), rng.choice(costs)) for v in range(size) for _ in range(3)]
-    reach = graphs.Graph(size, [(to, v, cost) for v, to, cost in edges], {0}).left
-    graph = graphs.Graph(
-        size, edges, {max(range(size), key=lambda v: reach[v] if reach[v] < math.inf else 0)}
-    )
-    for vertex, left in enumerate(graph.left):
-        graph.estimates[vertex] = rng.randint(0, min(left, 2))
-        graph.groups[vertex] = (rng.randrange(size), min(left, 2**62))
-    return graph
+SPLIT = ("search.store=hash", "search.dominance=off")  # else the graph game is left whole
 
 
 class SameCourse(unittest.TestCase):
-    def on_any_threads(self, *arguments, at_least=FIRST_GUIDED_BATCH):
-        """The record of one case."""
-        (alone,), (shared,) = (records(*arguments, f"--threads={n}") for n in (1, 3))
-        self.assertGreater(alone["expanded"], 1.5 * at_least, arguments)
-        for key in COURSE:
-            self.assertEqual(shared.get(key), alone.get(key), (key, arguments))
-        return shared
+    def on_any_threads(self, *arguments, code=0):
+        """The record of one case. One thread keeps the graph whole, and others split it in 2 and 8."""
+        (alone,), *others = (records(*arguments, f"--threads={n}", code=code) for n in (1, 2, 3))
+        self.assertGreater(alone["expanded"], 1.25 * FIRST_SUPERSTEP, arguments)
+        for (shared,) in others:
+            for key in COURSE:
+                self.assertEqual(shared.get(key), alone.get(key), (key, arguments))
+        return alone
+
+    def agrees_with_the_oracle(self, graph, runs):
+        level = scratch_file(graphs.file_of([graph]))
+        for strategy, *settings in runs:
+            record = self.on_any_threads(
+                graphs.GAME, level, f"--strategy={strategy}", *sets(*settings)
+            )
+            suite.RandomGraphs.judge(self, graph, record, strategy, settings)
+        return level
 
     def test_random_graphs_agree_with_the_oracle(self):
         rng = random.Random(1)
-        for costs in [[1], [1, 2, 3], [0, 1, 1, 2]][: 2 if SANITIZER else 3]:
-            graph = wide_graph(rng, 40_000, costs)
-            level = scratch_file(graphs.file_of([graph]))
-            for strategy, ties in ("astar", "first"), ("astar", "any"), ("dijkstra", "first"):
-                settings = (f"search.ties={ties}",)
-                flags = (graphs.GAME, level, f"--strategy={strategy}", *sets(*settings))
-                record = self.on_any_threads(*flags)
-                suite.RandomGraphs.judge(self, graph, record, strategy, settings)
+        for costs in [[2, 3], [0, 1, 1, 1, 1, 1]][: 1 if SANITIZER else 2]:
+            graph = graphs.layered_graph(rng, costs)
+            runs = [
+                ("astar", "search.ties=first", *SPLIT),
+                ("astar", "search.ties=any", "graph.state_size=20", *SPLIT),
+                ("dijkstra", "search.ties=first"),
+                ("bidirectional", "search.ties=first", "graph.state_size=3"),
+            ]
+            level = self.agrees_with_the_oracle(graph, runs)
+        for strategy in "astar", "bidirectional":
+            capped = sets(f"search.max_cost={graph.optimum - 1}", *SPLIT)
+            record = self.on_any_threads(
+                graphs.GAME, level, f"--strategy={strategy}", *capped, code=3
+            )
+            self.assertEqual((record["limit"], record["lower_bound"]), ("cost", graph.optimum))
+
+    def test_goals_that_are_listed_as_the_search_goes(self):
+        graph = graphs.layered_graph(random.Random(2), [1], width=4000, depth=20, goals=22_000)
+        self.agrees_with_the_oracle(graph, [("bidirectional", "search.ties=first")])
+
+    def test_no_goal(self):
+        graph = graphs.layered_graph(random.Random(3), [1], depth=20, goals=0)
+        self.agrees_with_the_oracle(graph, [("dijkstra", *SPLIT)])
 
     def test_boards_get_the_first_path_of_idastar(self):
         for strategy, seed in ("astar", 1), ("astar", 8), ("bidirectional", 6):
@@ -66,7 +80,7 @@ class SameCourse(unittest.TestCase):
             record = self.on_any_threads(*flags, f"--strategy={strategy}")
             self.assertEqual(record["cost"], int(table["111"]))
 
-    def test_limits_hold_in_the_middle_of_a_batch(self):
+    def test_limits_hold_in_the_middle_of_a_superstep(self):
         board = scratch_file("15 14 8 12 10 11 9 13 2 6 5 1 3 7 4 0\n")
         flags = ("--game=tiles", board, "--threads=3")
         flags += (*sets("tiles.goal=blank-first", "tiles.heuristic=manhattan"),)

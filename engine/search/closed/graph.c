@@ -34,7 +34,35 @@ bool pz_graph_open(pz_graph *graph, pz_search *search, const pz_space *space, un
     graph->may_rank = search->settings->store == PZ_STORE_AUTO && !(flags & PZ_GRAPH_HASHED);
     graph->children =
         pz_budget_alloc(search->budget, space->shape.max_successors + 1, sizeof *graph->children);
-    return graph->children && pz_successors_init(&graph->successors, space, 1);
+    bool opened = graph->children && pz_successors_init(&graph->successors, space, 1);
+    graph->scratch = graph->successors.scratch;
+    return opened;
+}
+
+static void borrow_evaluator(pz_graph *graph, const pz_graph *owner)
+{
+    graph->evaluator = owner->evaluator;
+    graph->evaluator.open = false;
+    graph->scratch = owner->scratch;
+}
+
+pz_graph pz_graph_like(const pz_graph *other)
+{
+    pz_graph graph = { .search = other->search,
+                       .space = other->space,
+                       .store = pz_store_hashed(other->space.query, other->space.shape.state_size),
+                       .meter = pz_meter_start(other->search->budget),
+                       .max_cost = other->max_cost };
+    borrow_evaluator(&graph, other);
+    return graph;
+}
+
+void pz_graph_clear(pz_graph *graph)
+{
+    pz_store_free(&graph->store);
+    pz_memory_free(graph->nodes);
+    graph->nodes = NULL;
+    graph->capacity = 0;
 }
 
 void pz_graph_close(pz_graph *graph)
@@ -44,15 +72,14 @@ void pz_graph_close(pz_graph *graph)
     graph->search->result->statistics.stored += graph->store.count;
     pz_meter_finish(&graph->meter);
     pz_evaluator_close(&graph->evaluator, graph->search);
-    pz_store_free(&graph->store);
+    pz_graph_clear(graph);
     pz_successors_free(&graph->successors);
-    pz_memory_free(graph->nodes);
     pz_memory_free(graph->children);
 }
 
 static pz_cost evaluate(const pz_graph *graph, const void *state)
 {
-    return pz_evaluator_estimate(&graph->evaluator, state, graph->successors.scratch);
+    return pz_evaluator_estimate(&graph->evaluator, state, graph->scratch);
 }
 
 static pz_cost refined(const pz_graph *graph, const void *state, pz_cost left)
@@ -159,7 +186,7 @@ uint64_t pz_graph_guess(const pz_graph *graph, pz_id id)
     if (!graph->guidance || graph->nodes[id].goal)
         return graph->nodes[id].estimate;
     uint64_t guess = graph->guidance->guess(graph->space.level, pz_store_state(&graph->store, id),
-                                            graph->successors.scratch);
+                                            graph->scratch);
     return guess < PZ_HOPELESS ? guess : PZ_HOPELESS - 1;
 }
 
@@ -195,12 +222,18 @@ bool pz_graph_review(pz_graph *graph, bool *changed)
     return !*changed || estimate_again(graph, true);
 }
 
+bool pz_graph_follow(pz_graph *graph, const pz_graph *other)
+{
+    borrow_evaluator(graph, other);
+    return estimate_again(graph, true);
+}
+
 bool pz_graph_path_to(const pz_graph *graph, pz_id id, pz_path *path)
 {
     path->length = 0;
     for (const pz_node *node = &graph->nodes[id]; node->parent != PZ_NO_ID;
          node = &graph->nodes[node->parent])
-        if (!pz_path_push(path, node->move, graph->search->budget))
+        if (!pz_path_push(path, node->via, graph->search->budget))
             return false;
     pz_path_reverse(path);
     return true;

@@ -21,10 +21,7 @@ typedef struct pz_node {
     uint64_t closed : 1;  /* expanded or dropped at this cost */
     uint64_t visited : 1; /* by the current depth-first pass, at this cost */
     pz_id parent;         /* PZ_NO_ID in a root */
-    union {
-        pz_move move;
-        uint32_t parent_rank; /* in a graph that is one rank's part; moves are then found again */
-    };
+    uint32_t via; /* the move from the parent; in a partition of a graph, the parent's partition */
 } pz_node;
 
 static inline uint64_t pz_node_estimate(pz_cost left)
@@ -41,7 +38,7 @@ static inline void pz_node_init(pz_node *node, bool goal, pz_cost left)
     node->goal = goal;
     node->closed = node->visited = false;
     node->parent = PZ_NO_ID;
-    node->move = 0;
+    node->via = 0;
 }
 
 /* Improves on the estimate of a state. */
@@ -59,6 +56,7 @@ typedef struct pz_graph {
     const pz_guidance *guidance; /* or NULL */
     pz_refiner *refiner;         /* or NULL */
     const void *refiner_context;
+    void *scratch; /* for estimates; borrowed */
 
     /* What the last expansion made. */
     pz_id expanded; /* the parent whose children are relaxed */
@@ -88,6 +86,13 @@ const char *pz_guessing_graph_lacks(const pz_search *search);
 /* An empty graph, which must stay where it is. Closing is safe either way. */
 bool pz_graph_open(pz_graph *graph, pz_search *search, const pz_space *space, unsigned flags);
 void pz_graph_close(pz_graph *graph);
+
+/* An empty graph that hashes, and borrows the other's evaluator. It has no buffers, so it cannot
+ * expand, and whoever adds to it sets its `scratch`. */
+pz_graph pz_graph_like(const pz_graph *other);
+
+/* Frees the nodes, which then do not count as stored. */
+void pz_graph_clear(pz_graph *graph);
 
 /* Adds a state at no cost. The first has the id PZ_START. */
 #define PZ_START ((pz_id)0)
@@ -131,38 +136,34 @@ static inline pz_cost pz_graph_useful_cost(pz_graph *graph, pz_id id, pz_cost co
     return PZ_UNREACHED;
 }
 
-/* The same for the path through `parent` and one more step. */
-static inline pz_cost pz_graph_step_cost(pz_graph *graph, pz_id parent, pz_step step, pz_id id)
+/* Takes a path to the node if it is useful and the cheapest so far, and opens the node again. */
+static inline bool pz_graph_take_path(pz_graph *graph, pz_id id, pz_cost cost, pz_id parent,
+                                      uint32_t via)
 {
-    return pz_graph_useful_cost(graph, id, graph->nodes[parent].cost + step.cost);
-}
-
-/* Takes that path if it is the child's cheapest so far, and opens the child again. */
-static inline bool pz_graph_relax_step(pz_graph *graph, pz_id parent, pz_step step, pz_id id)
-{
-    pz_cost cost = pz_graph_step_cost(graph, parent, step, id);
-    pz_node *child = &graph->nodes[id];
-    if (cost >= child->cost)
+    pz_node *node = &graph->nodes[id];
+    if (cost >= node->cost || pz_graph_useful_cost(graph, id, cost) == PZ_UNREACHED)
         return false;
-    child->cost = cost;
-    child->parent = parent;
-    child->move = step.move;
-    if (child->closed || child->visited) /* a write would hold up the next read of the estimate */
-        child->closed = child->visited = false;
+    node->cost = cost;
+    node->parent = parent;
+    node->via = via;
+    if (node->closed || node->visited) /* a write would hold up the next read of the estimate */
+        node->closed = node->visited = false;
     return true;
 }
 
-/* Those two for the last expansion's child number `index`. */
+/* Those two for the path to the last expansion's child number `index`. */
 static inline pz_cost pz_graph_child_cost(pz_graph *graph, size_t index)
 {
-    return pz_graph_step_cost(graph, graph->expanded, graph->successors.steps[index],
-                              graph->children[index]);
+    pz_cost cost = graph->nodes[graph->expanded].cost + graph->successors.steps[index].cost;
+    return pz_graph_useful_cost(graph, graph->children[index], cost);
 }
 
 static inline bool pz_graph_relax(pz_graph *graph, size_t index)
 {
-    return pz_graph_relax_step(graph, graph->expanded, graph->successors.steps[index],
-                               graph->children[index]);
+    pz_step step = graph->successors.steps[index];
+    return pz_graph_take_path(graph, graph->children[index],
+                              graph->nodes[graph->expanded].cost + step.cost, graph->expanded,
+                              step.move);
 }
 
 /* The same for a search that never reopens a node: a closed child is left as it is. */
@@ -191,6 +192,9 @@ bool pz_graph_refine(pz_graph *graph, pz_refiner *refiner, const void *context);
 
 /* Lets the evaluator improve. If it does, every node is estimated anew, and `*changed` is set. */
 bool pz_graph_review(pz_graph *graph, bool *changed);
+
+/* Does the same to a graph that is like `other`, whose evaluator has improved. */
+bool pz_graph_follow(pz_graph *graph, const pz_graph *other);
 
 /* Replaces `path` with the path to `id`. Its cost is at most the node's. */
 bool pz_graph_path_to(const pz_graph *graph, pz_id id, pz_path *path);

@@ -138,18 +138,21 @@ PZ_SPECIALISED bool add_hashed(pz_store *store, const unsigned char *states, siz
                                pz_id *ids, size_t size)
 {
     uint64_t hashes[BATCH];
+    pz_store_slot *places[BATCH]; /* no slot before these can hold the states */
     for (size_t i = 0; i < count; i++) {
         hashes[i] = pz_state_hash(states + i * size, size);
-        __builtin_prefetch(pz_store_home(store, hashes[i]));
+        __builtin_prefetch(places[i] = pz_store_home(store, hashes[i]));
     }
     /* A state that is known already is a second miss, to compare it. */
     for (size_t i = 0; count > FEW_STATES && i < count; i++) {
-        const pz_store_slot *slot = pz_store_home(store, hashes[i]);
-        bool matches = slot->tag == (uint32_t)(hashes[i] >> 32) && slot->number;
-        __builtin_prefetch(store->states + (matches ? slot->number - 1 : 0) * size);
+        pz_store_slot *slot = places[i];
+        while (slot->number && slot->tag != (uint32_t)(hashes[i] >> 32))
+            slot = pz_store_next(store, slot);
+        places[i] = slot;
+        __builtin_prefetch(store->states + (slot->number - (slot->number != 0)) * size);
     }
     for (size_t i = 0; i < count; i++)
-        ids[i] = pz_store_put(store, states + i * size, hashes[i], size);
+        ids[i] = pz_store_put_from(store, places[i], states + i * size, hashes[i], size);
     return true;
 }
 
@@ -198,5 +201,6 @@ pz_id pz_store_find(const pz_store *store, const void *state)
         return pz_ranks_get(&store->ranks, state, 1, &rank) ? store->by_rank[rank] - 1 : PZ_NO_ID;
     }
     size_t size = store->state_size;
-    return pz_store_probe(store, state, pz_state_hash(state, size), size)->number - 1;
+    uint64_t hash = pz_state_hash(state, size);
+    return pz_store_probe(store, pz_store_home(store, hash), state, hash, size)->number - 1;
 }

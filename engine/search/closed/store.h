@@ -91,12 +91,13 @@ static inline pz_store_slot *pz_store_next(const pz_store *store, pz_store_slot 
     return slot + 1 == store->slots + store->slot_count ? store->slots : slot + 1;
 }
 
-/* The slot that holds the state, or the empty one where it belongs. */
-PZ_SPECIALISED pz_store_slot *pz_store_probe(const pz_store *store, const void *state,
-                                             uint64_t hash, size_t size)
+/* The slot that holds the state, or the empty one where it belongs. The search starts at `slot`:
+ * the state's home, or one that a probe from there would come to. */
+PZ_SPECIALISED pz_store_slot *pz_store_probe(const pz_store *store, pz_store_slot *slot,
+                                             const void *state, uint64_t hash, size_t size)
 {
     uint32_t tag = (uint32_t)(hash >> 32);
-    for (pz_store_slot *slot = pz_store_home(store, hash);; slot = pz_store_next(store, slot)) {
+    for (;; slot = pz_store_next(store, slot)) {
         if (!slot->number ||
             (slot->tag == tag &&
              pz_state_equal(store->states + (slot->number - 1) * size, state, size)))
@@ -105,14 +106,20 @@ PZ_SPECIALISED pz_store_slot *pz_store_probe(const pz_store *store, const void *
 }
 
 /* There must be room. */
-PZ_SPECIALISED pz_id pz_store_put(pz_store *store, const void *state, uint64_t hash, size_t size)
+PZ_SPECIALISED pz_id pz_store_put_from(pz_store *store, pz_store_slot *from, const void *state,
+                                       uint64_t hash, size_t size)
 {
-    pz_store_slot *slot = pz_store_probe(store, state, hash, size);
+    pz_store_slot *slot = pz_store_probe(store, from, state, hash, size);
     if (!slot->number) {
         memcpy(store->states + store->count * size, state, size);
         *slot = (pz_store_slot){ (uint32_t)(hash >> 32), (uint32_t)++store->count };
     }
     return slot->number - 1;
+}
+
+PZ_SPECIALISED pz_id pz_store_put(pz_store *store, const void *state, uint64_t hash, size_t size)
+{
+    return pz_store_put_from(store, pz_store_home(store, hash), state, hash, size);
 }
 
 #endif

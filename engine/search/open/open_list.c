@@ -125,6 +125,13 @@ uint64_t pz_open_list_least(const pz_open_list *list)
     return list->heap_count && list->heap[0].key < key ? list->heap[0].key : key;
 }
 
+size_t pz_open_list_count(const pz_open_list *list, uint64_t key)
+{
+    size_t in_bucket =
+        list->filled && least_in_buckets(list) == key ? bucket_of(list, key)->count : 0;
+    return in_bucket + (list->heap_count && list->heap[0].key == key ? list->heap_count : 0);
+}
+
 /* `key` is the least of all, so the buckets that the floor passes are empty. */
 static void raise_floor(pz_open_list *list, uint64_t key)
 {

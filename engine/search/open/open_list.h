@@ -28,6 +28,9 @@ bool pz_open_list_push(pz_open_list *list, uint64_t key, uint64_t tie, pz_id id)
 /* The least key, or UINT64_MAX if the list is empty. */
 uint64_t pz_open_list_least(const pz_open_list *list);
 
+/* About how many ids have this key, which must be the least or below it. It never says too few. */
+size_t pz_open_list_count(const pz_open_list *list, uint64_t key);
+
 /* Takes an id with the least key. The list must not be empty. */
 pz_id pz_open_list_pop(pz_open_list *list);
 

@@ -1,7 +1,7 @@
 #include "search/plugins/strategy_host.h"
 
-#include "search/first_path.h"
-#include "search/parallel/batches.h"
+#include "search/first_optimal_path.h"
+#include "search/parallel/hda.h"
 
 #include <setjmp.h>
 
@@ -17,14 +17,14 @@ typedef struct hosted_run {
     pz_strategy_host host; /* first, so that a service can find the rest */
     const char *name;
     pz_search *search;
-    pz_graph graph;
-    pz_dominance_table dominance;
+    pz_graph *graph; /* those of `hda`, which stays whole since the strategy knows its ids */
+    pz_dominance_table *dominance;
     size_t child_count;
     unsigned pops;
     pz_path offered;
     bool offered_too_dear;
 
-    pz_batches *batches;
+    pz_hda hda;
     bool is_in_batch;
 
     kept_list *lists;
@@ -61,11 +61,11 @@ static void poll_limits(pz_strategy_host *host)
 
 static pz_node *node_at(hosted_run *self, pz_node_id id)
 {
-    insist(self, id < self->graph.store.count, "names a node that does not exist");
-    return &self->graph.nodes[id];
+    insist(self, id < self->graph->store.count, "names a node that does not exist");
+    return &self->graph->nodes[id];
 }
 
-/* For a service that changes the graph, which helpers may be using during a batch. */
+/* For a service that changes the graph, which a batch is in the middle of doing. */
 static hosted_run *run_outside_batch(pz_strategy_host *host)
 {
     insist(run_of(host), !run_of(host)->is_in_batch, "searches on from inside pz_expand_batch");
@@ -79,7 +79,7 @@ static bool close_node(hosted_run *self, pz_node_id id)
     insist(self, node->cost != PZ_UNREACHED, "expands a node to which no path was taken");
     node->closed = true;
     bool dominated;
-    require(self, pz_dominance_table_insert(&self->dominance, &self->graph, id, &dominated));
+    require(self, pz_dominance_table_insert(self->dominance, self->graph, id, &dominated));
     return !dominated;
 }
 
@@ -88,15 +88,15 @@ static size_t expand(pz_strategy_host *host, pz_node_id id)
     hosted_run *self = run_outside_batch(host);
     if (!close_node(self, id))
         return self->child_count = 0;
-    require(self, pz_graph_expand(&self->graph, id));
-    return self->child_count = self->graph.successors.count;
+    require(self, pz_graph_expand(self->graph, id));
+    return self->child_count = self->graph->successors.count;
 }
 
 static pz_graph *graph_with_child(pz_strategy_host *host, size_t child)
 {
     hosted_run *self = run_of(host);
     insist(self, child < self->child_count, "names a child that the last expansion did not make");
-    return &self->graph;
+    return self->graph;
 }
 
 static bool relax(pz_strategy_host *host, size_t child)
@@ -120,19 +120,19 @@ static pz_node_facts facts(pz_strategy_host *host, pz_node_id id)
 static const void *state_of(pz_strategy_host *host, pz_node_id id)
 {
     node_at(run_of(host), id);
-    return pz_store_state(&run_of(host)->graph.store, id);
+    return pz_store_state(&run_of(host)->graph->store, id);
 }
 
 static uint64_t guess(pz_strategy_host *host, pz_node_id id)
 {
     node_at(run_of(host), id);
-    return pz_graph_guess(&run_of(host)->graph, id);
+    return pz_graph_guess(run_of(host)->graph, id);
 }
 
 static bool improve_estimates(pz_strategy_host *host)
 {
     bool changed = false;
-    require(run_of(host), pz_graph_review(&run_outside_batch(host)->graph, &changed));
+    require(run_of(host), pz_graph_review(run_outside_batch(host)->graph, &changed));
     return changed;
 }
 
@@ -165,7 +165,7 @@ static bool pop(pz_strategy_host *host, pz_open_list *list, uint64_t *key, pz_no
     if ((*key = pz_open_list_least(list)) == UINT64_MAX)
         return false;
     *id = pz_open_list_pop(list);
-    pz_graph_prefetch(&self->graph, pz_open_list_upcoming(list));
+    pz_graph_prefetch(self->graph, pz_open_list_upcoming(list));
     return true;
 }
 
@@ -178,14 +178,16 @@ static void clear(pz_strategy_host *host, pz_open_list *list)
 typedef struct batch {
     hosted_run *run;
     pz_open_list *list;
+    uint64_t key;
     pz_enqueue_fn *enqueue;
     pz_id goal; /* the cheapest is queued last, so that no later arrival buries it; or PZ_NO_ID */
 } batch;
 
-static bool hand_back(void *context, pz_id id)
+static bool hand_back(void *context, pz_slice slice, pz_id id)
 {
+    (void)slice;
     batch *self = context;
-    const pz_node *nodes = self->run->graph.nodes;
+    const pz_node *nodes = self->run->graph->nodes;
     if (nodes[id].goal && (self->goal == PZ_NO_ID || nodes[id].cost <= nodes[self->goal].cost)) {
         pz_id dearer = self->goal;
         self->goal = id;
@@ -196,26 +198,38 @@ static bool hand_back(void *context, pz_id id)
     return true;
 }
 
-static bool admit(void *context, pz_id id, bool *expands)
+static bool choose(void *context, pz_slice slice, pz_id *ids, size_t *count)
 {
-    hosted_run *run = ((const batch *)context)->run;
-    const pz_node *node = &run->graph.nodes[id];
-    *expands = !node->goal && !node->closed && node->estimate != PZ_HOPELESS && close_node(run, id);
-    return !node->goal || hand_back(context, id);
+    const batch *self = context;
+    hosted_run *run = self->run;
+    size_t taken = pz_hda_take(run->graph, self->list, self->key, ids, *count);
+    *count = 0;
+    for (size_t i = 0; i < taken; i++) {
+        const pz_node *node = &run->graph->nodes[ids[i]];
+        if (node->goal)
+            hand_back(context, slice, ids[i]);
+        else if (!node->closed && node->estimate != PZ_HOPELESS && close_node(run, ids[i]))
+            ids[(*count)++] = ids[i];
+    }
+    return true;
 }
 
-/* Unwinding from the middle of it is safe: freeing the batches waits for their helpers. */
+/* Unwinding from the middle of it is safe: a whole graph has no other threads. */
 static void expand_batch(pz_strategy_host *host, pz_open_list *list, uint64_t key,
                          pz_enqueue_fn *enqueue)
 {
     hosted_run *self = run_outside_batch(host);
-    key -= key == UINT64_MAX;
-    if (pz_open_list_least(list) > key || !pz_batches_pay(&self->graph))
+    pz_hda *hda = &self->hda;
+    if (!hda->exchange && pz_hda_is_due(hda, key)) {
+        pz_exchange *exchange = pz_hda_new_exchange(hda);
+        require(self, exchange && pz_hda_begin(hda, exchange));
+    }
+    if (!hda->exchange)
         return;
-    batch taken = { self, list, enqueue, PZ_NO_ID };
-    const pz_batch_task task = { &self->graph, list, key, admit, hand_back, &taken };
+    batch taken = { self, list, key - (key == UINT64_MAX), enqueue, PZ_NO_ID };
     self->is_in_batch = true;
-    require(self, pz_batches_expand(&self->batches, &task));
+    pz_meter_finish(&self->graph->meter);
+    require(self, pz_hda_superstep(hda, &(pz_hda_policy){ choose, hand_back, &taken }));
     self->is_in_batch = false;
     if (taken.goal != PZ_NO_ID)
         enqueue(host, list, taken.goal);
@@ -251,19 +265,19 @@ static const pz_successors *successors(pz_strategy_host *host, const void *state
 {
     hosted_run *self = run_of(host);
     self->child_count = 0;
-    require(self, pz_graph_generate(&self->graph, state));
-    return &self->graph.successors;
+    require(self, pz_graph_generate(self->graph, state));
+    return &self->graph->successors;
 }
 
 static bool is_goal(pz_strategy_host *host, const void *state)
 {
-    const pz_space *space = &run_of(host)->graph.space;
+    const pz_space *space = &run_of(host)->graph->space;
     return space->is_goal(space->level, state);
 }
 
 static pz_cost estimate(pz_strategy_host *host, const void *state)
 {
-    const pz_graph *graph = &run_of(host)->graph;
+    const pz_graph *graph = run_of(host)->graph;
     return pz_evaluator_estimate(&graph->evaluator, state, graph->successors.scratch);
 }
 
@@ -293,7 +307,7 @@ static void offer(pz_strategy_host *host, pz_node_id goal)
 {
     hosted_run *self = run_of(host);
     node_at(self, goal);
-    require(self, pz_graph_path_to(&self->graph, goal, &self->offered));
+    require(self, pz_graph_path_to(self->graph, goal, &self->offered));
     judge_offer(self);
 }
 
@@ -349,7 +363,7 @@ static pz_status conclude(hosted_run *self, pz_status claimed)
         return pz_search_inconclusive(self->search);
     insist(self, claimed != PZ_STATUS_SOLVED,
            "says that it has solved the level, but offers nothing");
-    return claimed == PZ_STATUS_UNSOLVABLE ? pz_graph_exhausted(&self->graph) : claimed;
+    return claimed == PZ_STATUS_UNSOLVABLE ? pz_graph_exhausted(self->graph) : claimed;
 }
 
 static pz_status call(hosted_run *self, const pz_strategy_plugin *plugin)
@@ -365,23 +379,22 @@ static pz_status open_and_call(hosted_run *self, const pz_strategy_plugin *plugi
     unsigned flags = (plugin->uses & PZ_USES_ESTIMATES ? PZ_GRAPH_GUIDED : 0) |
                      (plugin->uses & PZ_USES_GUIDANCE ? PZ_GRAPH_GUESSES : 0);
     pz_status status;
-    if (!pz_graph_begin(&self->graph, search, flags, &status))
+    if (!pz_graph_begin(self->graph, search, flags, &status))
         return status;
-    if ((plugin->uses & PZ_USES_DOMINANCE) && !pz_dominance_table_open(&self->dominance, search))
+    if ((plugin->uses & PZ_USES_DOMINANCE) && !pz_dominance_table_open(self->dominance, search))
         return pz_search_failure(search);
 
     self->host.start = search->space.start;
     self->host.state_size = search->space.shape.state_size;
     self->host.costs = search->space.shape.costs;
-    self->host.has_guidance = self->graph.guidance;
-    self->host.children = self->graph.children;
-    self->host.steps = self->graph.successors.steps;
+    self->host.has_guidance = self->graph->guidance;
+    self->host.children = self->graph->children;
+    self->host.steps = self->graph->successors.steps;
     return call(self, plugin);
 }
 
 static void free_strategy_memory(hosted_run *self)
 {
-    pz_batches_free(self->batches);
     for (kept_list *earlier, *kept = self->lists; kept; kept = earlier) {
         earlier = kept->earlier;
         pz_open_list_free(&kept->list);
@@ -396,14 +409,19 @@ static void free_strategy_memory(hosted_run *self)
 pz_status pz_strategy_host_run(pz_search *search, const pz_strategy_plugin *plugin,
                                const void *options, bool first_path)
 {
-    hosted_run self = { .host = services, .name = plugin->name, .search = search };
+    hosted_run self = {
+        .host = services, .name = plugin->name, .search = search, .hda.keeps_ids = true
+    };
     self.host.options = options;
+    pz_hda_init(&self.hda);
+    self.graph = &self.hda.partitions.whole.graph;
+    self.dominance = &self.hda.partitions.whole.dominance;
     pz_status status = open_and_call(&self, plugin);
     free_strategy_memory(&self);
     const pz_result *result = search->result;
     if (first_path && status == PZ_STATUS_SOLVED && result->cost == result->lower_bound)
-        status = pz_first_path(&self.graph, &self.dominance);
-    pz_dominance_table_close(&self.dominance);
-    pz_graph_close(&self.graph);
+        status = pz_first_path(&self.hda.partitions);
+    pz_hda_close(&self.hda);
+    pz_thread_exchange_free(self.hda.exchange);
     return status;
 }

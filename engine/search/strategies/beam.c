@@ -46,7 +46,7 @@ static bool admit(beam *self, const void *state, candidate child, pz_id *id)
     pz_node *node = &graph->nodes[*id];
     node->cost = child.cost;
     node->parent = child.parent;
-    node->move = child.move;
+    node->via = child.move;
     node->closed = node->estimate == PZ_HOPELESS;
     if (!node->closed && node->estimate > graph->search->max_cost - child.cost) {
         node->closed = true;

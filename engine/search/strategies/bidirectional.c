@@ -5,32 +5,50 @@
  * least that side's reach from a goal, so each state is judged by the greater of the two.
  *
  * Goals may be too many to list. So after the first few, listing one counts as a step of the
- * backward side, whose reach is 0 until it has them all. */
-#include "search/first_path.h"
-#include "search/parallel/batches.h"
+ * backward side, whose reach is 0 until it has them all.
+ *
+ * A long search goes on in the supersteps of parallel/hda.h. A state has the same owner on both
+ * sides, so they meet there without a message. */
+#include "search/first_optimal_path.h"
+#include "search/parallel/hda.h"
 
 #include <puzzle/ext/reverse.h>
 
-typedef struct side {
-    pz_graph graph;
-    pz_open_list open;
-    size_t queued; /* entries in its queues */
-    pz_id meeting; /* this side's id for the middle of the best path */
-} side;
+typedef enum side { FORWARD, BACKWARD, SIDES } side;
+
+/* Each side has a list of that number, by cost. In the third are the forward nodes whose estimate
+ * was above the reach, by cost plus estimate. */
+enum { DISTANT = SIDES, LISTS };
+
+/* What one slice has of both sides. */
+typedef struct frontier {
+    alignas(PZ_CACHE_LINE) pz_open_list open[LISTS];
+    size_t queued[SIDES]; /* entries in the lists */
+    pz_cost best;         /* of the paths on which the sides have met here, or PZ_UNREACHED */
+    pz_id meeting[SIDES]; /* the middle of that path */
+} frontier;
+
+/* All slices together. */
+typedef struct totals {
+    uint64_t least[LISTS];
+    size_t queued[SIDES];
+    pz_cost best;
+    unsigned best_slice;
+} totals;
 
 typedef struct bidirectional {
+    pz_hda sides[SIDES];
+    frontier frontiers[PZ_SLICES];
     pz_search *search;
     const pz_reverse *reverse;
-    side forward, backward;
-    /* Open forward nodes whose estimate was above the reach, by cost plus estimate. */
-    pz_open_list distant;
-    pz_batches *batches;
+    pz_exchange *exchange; /* NULL until supersteps begin */
+    totals all;            /* before this step */
+    unsigned list;         /* that this step works off */
+
     void *goal; /* room for one */
     uint64_t goals_listed;
     bool has_all_goals;
-    bool forward_only;      /* there is no room for the predecessors of a state */
-    pz_cost best;           /* or PZ_UNREACHED */
-    pz_cost backward_reach; /* every state nearer than this to a goal is closed on that side */
+    bool forward_only; /* there is no room for the predecessors of a state */
 } bidirectional;
 
 static const char *lacks(const pz_search *search)
@@ -38,33 +56,98 @@ static const char *lacks(const pz_search *search)
     return pz_space_extension(&search->space, PZ_EXT_REVERSE) ? NULL : "the reverse extension";
 }
 
-/* Queues a node that has just got cheaper, and looks for it on the other side. */
-static bool reach(bidirectional *self, side *here, pz_id id)
+static pz_partitions *partitions_of(bidirectional *self, side here)
 {
-    side *there = here == &self->forward ? &self->backward : &self->forward;
-    pz_cost cost = here->graph.nodes[id].cost;
-    pz_id twin = pz_store_find(&there->graph.store, pz_store_state(&here->graph.store, id));
-    pz_cost rest = twin == PZ_NO_ID ? PZ_UNREACHED : there->graph.nodes[twin].cost;
-    if (rest != PZ_UNREACHED && cost + rest > self->search->max_cost) {
-        here->graph.cut_off = there->graph.cut_off = true;
-    } else if (rest != PZ_UNREACHED && cost + rest < self->best) {
-        self->best = cost + rest;
-        here->meeting = id;
-        there->meeting = twin;
-    }
-    pz_cost estimate = here->graph.nodes[id].estimate;
-    if (estimate == PZ_HOPELESS)
-        return true;
-    here->queued++;
-    if (estimate > self->backward_reach)
-        return pz_open_list_push(&self->distant, cost + estimate, estimate, id);
-    return pz_open_list_push(&here->open, cost, estimate, id);
+    return &self->sides[here].partitions;
 }
 
-static bool add_root(bidirectional *self, side *here, const void *state)
+static pz_graph *graph_of(const bidirectional *self, side here, unsigned partition)
 {
+    return &self->sides[here].partitions.local[partition].graph;
+}
+
+static side side_of(unsigned list)
+{
+    return list == BACKWARD ? BACKWARD : FORWARD;
+}
+
+/* Every state nearer than this to a goal is closed on the backward side. */
+static pz_cost backward_reach(const bidirectional *self)
+{
+    return self->all.least[BACKWARD];
+}
+
+static void take_stock(bidirectional *self)
+{
+    totals all = { { PZ_NO_KEY, PZ_NO_KEY, PZ_NO_KEY }, .best = PZ_UNREACHED };
+    for (unsigned i = 0; i < self->sides[FORWARD].slices; i++) {
+        const frontier *each = &self->frontiers[i];
+        for (unsigned list = 0; list < LISTS; list++) {
+            uint64_t least = pz_open_list_least(&each->open[list]);
+            all.least[list] = least < all.least[list] ? least : all.least[list];
+        }
+        all.queued[FORWARD] += each->queued[FORWARD];
+        all.queued[BACKWARD] += each->queued[BACKWARD];
+        all.best_slice = each->best < all.best ? i : all.best_slice;
+        all.best = each->best < all.best ? each->best : all.best;
+    }
+    self->all = all;
+}
+
+/* Empties the lists, and forgets the best costs. */
+static void clear_frontiers(bidirectional *self)
+{
+    for (frontier *each = self->frontiers; each < self->frontiers + PZ_SLICES; each++) {
+        for (unsigned list = 0; list < LISTS; list++) {
+            pz_open_list_free(&each->open[list]);
+            each->open[list].budget = self->search->budget;
+        }
+        each->queued[FORWARD] = each->queued[BACKWARD] = 0;
+        each->best = PZ_UNREACHED;
+    }
+}
+
+/* ---- Reaching nodes ---- */
+
+static void look_for_twin(bidirectional *self, side here, pz_slice slice, pz_id id)
+{
+    pz_graph *graph = graph_of(self, here, slice.partition);
+    pz_graph *other = graph_of(self, !here, slice.partition);
+    pz_id twin = pz_store_find(&other->store, pz_store_state(&graph->store, id));
+    if (twin == PZ_NO_ID || other->nodes[twin].cost == PZ_UNREACHED)
+        return;
+    frontier *own = &self->frontiers[slice.number];
+    pz_cost total = graph->nodes[id].cost + other->nodes[twin].cost;
+    if (total > self->search->max_cost) {
+        graph->cut_off = other->cut_off = true;
+    } else if (total < own->best) {
+        own->best = total;
+        own->meeting[here] = id;
+        own->meeting[!here] = twin;
+    }
+}
+
+/* Looks on the other side for a node that has a new path, and queues it if it is open. */
+static bool reach(bidirectional *self, side here, pz_slice slice, pz_id id)
+{
+    look_for_twin(self, here, slice, id);
+    const pz_node *node = &graph_of(self, here, slice.partition)->nodes[id];
+    if (node->estimate == PZ_HOPELESS || node->closed)
+        return true;
+    frontier *own = &self->frontiers[slice.number];
+    own->queued[here]++;
+    if (node->estimate > backward_reach(self))
+        return pz_open_list_push(&own->open[DISTANT], node->cost + node->estimate, node->estimate,
+                                 id);
+    return pz_open_list_push(&own->open[here], node->cost, node->estimate, id);
+}
+
+static bool add_root(bidirectional *self, side here, const void *state)
+{
+    pz_slice slice = pz_hda_slice_of(&self->sides[here], state);
     pz_id id;
-    return pz_graph_add_root(&here->graph, state, &id) && reach(self, here, id);
+    return pz_graph_add_root(graph_of(self, here, slice.partition), state, &id) &&
+           reach(self, here, slice, id);
 }
 
 static bool list_goal(bidirectional *self)
@@ -72,9 +155,9 @@ static bool list_goal(bidirectional *self)
     const pz_space *space = &self->search->space;
     memset(self->goal, 0, space->shape.state_size);
     self->has_all_goals = !self->reverse->goal(space->level, self->goals_listed++, self->goal,
-                                               self->backward.graph.successors.scratch);
+                                               partitions_of(self, BACKWARD)->whole.graph.scratch);
     return pz_budget_poll(self->search->budget) &&
-           (self->has_all_goals || add_root(self, &self->backward, self->goal));
+           (self->has_all_goals || add_root(self, BACKWARD, self->goal));
 }
 
 static bool list_first_goals(bidirectional *self)
@@ -87,14 +170,6 @@ static bool list_first_goals(bidirectional *self)
            self->goals_listed * (size + sizeof(pz_node)) < MOST_BYTES)
         going = list_goal(self);
     return going;
-}
-
-/* The forward side may come upon a goal that is not listed yet. */
-static bool note_if_goal(bidirectional *self, pz_id id)
-{
-    const pz_graph *graph = &self->forward.graph;
-    return self->has_all_goals || !graph->nodes[id].goal ||
-           add_root(self, &self->backward, pz_store_state(&graph->store, id));
 }
 
 /* Both sides hash: the backward one meets states that the level cannot reach, and that have no rank
@@ -113,186 +188,201 @@ static bool open_sides(bidirectional *self)
         reversed.shape.max_successors > room / (reversed.shape.state_size + sizeof(pz_step));
     if (self->forward_only)
         reversed.shape.max_successors = 0;
-    return pz_graph_open(&self->forward.graph, search, &search->space,
+    return pz_graph_open(graph_of(self, FORWARD, 0), search, &search->space,
                          PZ_GRAPH_HASHED | PZ_GRAPH_GUIDED) &&
-           pz_graph_open(&self->backward.graph, search, &reversed, PZ_GRAPH_HASHED) &&
-           add_root(self, &self->forward, search->space.start) && list_first_goals(self);
+           pz_graph_open(graph_of(self, BACKWARD, 0), search, &reversed, PZ_GRAPH_HASHED) &&
+           add_root(self, FORWARD, search->space.start) && list_first_goals(self);
 }
 
-/* An open list that is being worked off. */
-typedef struct turn {
-    bidirectional *self;
-    side *here;
-    pz_open_list *open;
-} turn;
+/* ---- Steps ---- */
 
-/* Closes a node that has left the list, unless it is closed already or belongs in another list. */
-static bool admit(void *context, pz_id id, bool *expands)
+/* A node that has left the list is closed, unless it now belongs in another. */
+static bool choose(void *context, pz_slice slice, pz_id *ids, size_t *count)
 {
-    const turn *now = context;
-    bidirectional *self = now->self;
-    pz_node *node = &now->here->graph.nodes[id];
-    *expands = false;
-    if (now->open == &self->distant && node->estimate < self->backward_reach)
-        return pz_open_list_push(&self->forward.open, node->cost, node->estimate, id);
-    now->here->queued--;
-    *expands = !node->closed;
-    node->closed = true;
-    return true;
-}
-
-static bool improved(void *context, pz_id id)
-{
-    const turn *now = context;
-    return reach(now->self, now->here, id) && note_if_goal(now->self, id);
-}
-
-static bool expand(turn *now, pz_id id)
-{
-    pz_graph *graph = &now->here->graph;
-    if (!pz_graph_expand(graph, id))
-        return false;
-    for (size_t i = 0; i < graph->successors.count; i++)
-        if (pz_graph_relax(graph, i) && !improved(now, graph->children[i]))
-            return false;
-    return true;
-}
-
-/* Takes the first node of the list, and in a long search more with the same key. */
-static bool step(bidirectional *self, side *here, pz_open_list *open)
-{
-    turn now = { self, here, open };
-    pz_graph *graph = &here->graph;
-    uint64_t key = pz_open_list_least(open);
-    pz_id id = pz_open_list_pop(open);
-    bool expands;
-    if (!admit(&now, id, &expands) || (expands && !expand(&now, id)))
-        return false;
-    if (pz_open_list_least(open) <= key && pz_batches_pay(graph)) {
-        const side *there = here == &self->forward ? &self->backward : &self->forward;
-        const pz_batch_task task = { graph, open, key, admit, improved, &now, &there->graph.store };
-        if (!pz_batches_expand(&self->batches, &task))
-            return false;
+    bidirectional *self = context;
+    side here = side_of(self->list);
+    frontier *own = &self->frontiers[slice.number];
+    pz_graph *graph = graph_of(self, here, slice.partition);
+    size_t taken =
+        pz_hda_take(graph, &own->open[self->list], self->all.least[self->list], ids, *count);
+    *count = 0;
+    for (size_t i = 0; i < taken; i++) {
+        pz_node *node = &graph->nodes[ids[i]];
+        if (self->list == DISTANT && node->estimate < backward_reach(self)) {
+            if (!pz_open_list_push(&own->open[FORWARD], node->cost, node->estimate, ids[i]))
+                return false;
+            continue;
+        }
+        own->queued[here]--;
+        if (!node->closed)
+            ids[(*count)++] = ids[i];
+        node->closed = true;
     }
+    return true;
+}
+
+/* The forward side may come upon a goal that is not listed yet. */
+static bool improved(void *context, pz_slice slice, pz_id id)
+{
+    bidirectional *self = context;
+    const pz_graph *graph = graph_of(self, side_of(self->list), slice.partition);
+    return reach(self, side_of(self->list), slice, id) &&
+           (self->has_all_goals || !graph->nodes[id].goal ||
+            add_root(self, BACKWARD, pz_store_state(&graph->store, id)));
+}
+
+static bool expand_one(bidirectional *self)
+{
+    pz_graph *graph = graph_of(self, side_of(self->list), 0);
+    pz_id id;
+    size_t count = 1;
+    if (!choose(self, (pz_slice){ 0 }, &id, &count) || (count && !pz_graph_expand(graph, id)))
+        return false;
+    for (size_t i = 0; count && i < graph->successors.count; i++)
+        if (pz_graph_relax(graph, i) && !improved(self, (pz_slice){ 0 }, graph->children[i]))
+            return false;
     /* Each meter keeps the node limit exactly only if it has heard of the other's nodes. */
     if (self->search->budget->node_limit != UINT64_MAX)
         pz_meter_finish(&graph->meter);
     return true;
 }
 
-static bool step_backward(bidirectional *self)
+static bool step(bidirectional *self, unsigned list)
 {
-    return self->has_all_goals ? step(self, &self->backward, &self->backward.open)
-                               : list_goal(self);
+    if (list == BACKWARD && !self->has_all_goals)
+        return list_goal(self);
+    self->list = list;
+    if (!self->exchange)
+        return expand_one(self);
+    side here = side_of(list);
+    const pz_hda_policy policy = { choose, improved, self, partitions_of(self, !here) };
+    return pz_hda_superstep(&self->sides[here], &policy) && pz_budget_poll(self->search->budget);
 }
 
-static bool step_near(bidirectional *self)
+/* About how many entries of the side's own list have its least key. */
+static size_t layer_size(const bidirectional *self, side here)
 {
-    return self->forward_only || self->forward.queued <= self->backward.queued
-               ? step(self, &self->forward, &self->forward.open)
-               : step_backward(self);
+    size_t size = 0;
+    for (unsigned i = 0; i < self->sides[here].slices; i++)
+        size += pz_open_list_count(&self->frontiers[i].open[here], self->all.least[here]);
+    return size;
 }
 
-/* While the estimate says more than the reach, the backward side gets only a small share. */
-static bool step_distant(bidirectional *self)
+static size_t count_stored(const bidirectional *self, side here)
+{
+    size_t count = 0;
+    for (unsigned i = 0; i < self->sides[here].partitions.count; i++)
+        count += graph_of(self, here, i)->store.count;
+    return count;
+}
+
+/* Either side can raise the near bound, and the one with the smaller layer does. While the estimate
+ * says more than the reach, the backward side gets only a small share. */
+static unsigned next_list(const bidirectional *self, bool is_near)
 {
     enum { FORWARD_SHARE = 8 };
-    if (!self->forward_only &&
-        self->backward.graph.store.count * FORWARD_SHARE < self->forward.graph.store.count)
-        return step_backward(self);
-    return step(self, &self->forward, &self->distant);
+    bool is_backward =
+        is_near ? layer_size(self, BACKWARD) < layer_size(self, FORWARD)
+                : count_stored(self, BACKWARD) * FORWARD_SHARE < count_stored(self, FORWARD);
+    return is_backward && !self->forward_only ? BACKWARD : is_near ? FORWARD : DISTANT;
 }
 
-/* False if it was stopped before `best` was proved. */
+static bool reach_again(bidirectional *self, side here, unsigned partition)
+{
+    const pz_graph *graph = graph_of(self, here, partition);
+    for (pz_id id = 0; id < graph->store.count; id++)
+        if (graph->nodes[id].cost != PZ_UNREACHED &&
+            !reach(self, here,
+                   pz_hda_slice_of(&self->sides[here], pz_store_state(&graph->store, id)), id))
+            return false;
+    return true;
+}
+
+static bool begin_supersteps(bidirectional *self)
+{
+    clear_frontiers(self);
+    bool ready = (self->exchange = pz_hda_new_exchange(&self->sides[FORWARD])) &&
+                 pz_hda_begin(&self->sides[BACKWARD], self->exchange) &&
+                 pz_hda_begin(&self->sides[FORWARD], self->exchange);
+    for (unsigned i = 0; ready && i < self->exchange->partitions; i++)
+        ready = reach_again(self, FORWARD, i) && reach_again(self, BACKWARD, i);
+    return ready;
+}
+
+/* False if it was stopped before the best meeting was proved. */
 static bool close_in(bidirectional *self)
 {
-    while (self->forward.queued && self->backward.queued) {
-        self->backward_reach = pz_open_list_least(&self->backward.open);
-        pz_cost near = pz_open_list_least(&self->forward.open);
-        near += near == UINT64_MAX ? 0 : self->backward_reach;
-        pz_cost distant = pz_open_list_least(&self->distant);
-        pz_cost bound = near < distant ? near : distant;
-        if (bound >= self->best)
+    const totals *all = &self->all;
+    for (take_stock(self); all->queued[FORWARD] && all->queued[BACKWARD]; take_stock(self)) {
+        pz_cost near = all->least[FORWARD] == PZ_NO_KEY
+                           ? PZ_NO_KEY
+                           : all->least[FORWARD] + backward_reach(self);
+        pz_cost bound = near < all->least[DISTANT] ? near : all->least[DISTANT];
+        if (bound >= all->best)
             break;
+        bool is_due = !self->exchange && pz_hda_is_due(&self->sides[FORWARD], bound) &&
+                      pz_hda_would_pay(&self->sides[BACKWARD]);
         if (!pz_search_prove(self->search, bound) ||
-            !(near < distant ? step_near(self) : step_distant(self)))
+            !(is_due ? begin_supersteps(self)
+                     : step(self, next_list(self, near < all->least[DISTANT]))))
             return false;
     }
     return true;
 }
 
-/* The cheapest move from one state of the backward side to its parent there. That side knows
- * nothing of pruning. */
-static bool push_move_toward_goal(bidirectional *self, pz_id from, pz_id to)
-{
-    const pz_space space = pz_search_unpruned(self->search);
-    const pz_store *store = &self->backward.graph.store;
-    pz_successors *successors = &self->forward.graph.successors;
-    pz_space_expand(&space, pz_store_state(store, from), successors);
-    const pz_step *cheapest = NULL;
-    for (size_t i = 0; i < successors->count; i++)
-        if (pz_state_equal(pz_successor_state(successors, i), pz_store_state(store, to),
-                           store->state_size) &&
-            (!cheapest || successors->steps[i].cost < cheapest->cost))
-            cheapest = &successors->steps[i];
-    if (!cheapest)
-        return pz_error_set(space.query.error, PZ_ERROR_PLUGIN,
-                            "the reverse extension of %s has a move that its rules do not",
-                            space.query.puzzle->setup->game->name);
-    return pz_path_push(&self->search->result->path, cheapest->move, self->search->budget);
-}
+/* ---- The answer ---- */
 
 static pz_status join_halves(bidirectional *self)
 {
-    if (!pz_graph_trace(&self->forward.graph, self->forward.meeting))
-        return pz_search_failure(self->search);
-    const pz_node *nodes = self->backward.graph.nodes;
-    for (pz_id id = self->backward.meeting; nodes[id].parent != PZ_NO_ID; id = nodes[id].parent)
-        if (!push_move_toward_goal(self, id, nodes[id].parent))
-            return pz_search_failure(self->search);
-    return pz_search_price(self->search);
-}
-
-static pz_cost cost_left_at_least(const bidirectional *self, const void *state)
-{
-    const pz_graph *graph = &self->backward.graph;
-    pz_id id = pz_store_find(&graph->store, state);
-    return id != PZ_NO_ID && graph->nodes[id].closed ? graph->nodes[id].cost : self->backward_reach;
+    unsigned partition = pz_hda_slice(&self->sides[FORWARD], self->all.best_slice).partition;
+    const pz_id *meeting = self->frontiers[self->all.best_slice].meeting;
+    pz_partitions *forward = partitions_of(self, FORWARD);
+    bool traced = pz_partitions_trace(forward, (pz_node_ref){ partition, meeting[FORWARD] }) &&
+                  pz_partitions_trace_back(partitions_of(self, BACKWARD),
+                                           (pz_node_ref){ partition, meeting[BACKWARD] },
+                                           &forward->whole.graph.successors);
+    return traced ? pz_search_price(self->search) : pz_search_failure(self->search);
 }
 
 static pz_cost raise_estimate(const void *context, const void *state, pz_cost estimate)
 {
-    pz_cost known = cost_left_at_least(context, state);
+    const bidirectional *self = context;
+    unsigned owner = pz_partitions_owner(&self->sides[BACKWARD].partitions, state,
+                                         self->search->space.shape.state_size);
+    const pz_graph *graph = graph_of(self, BACKWARD, owner);
+    pz_id id = pz_store_find(&graph->store, state);
+    pz_cost known =
+        id != PZ_NO_ID && graph->nodes[id].closed ? graph->nodes[id].cost : backward_reach(self);
     return known > estimate ? known : estimate;
 }
 
 static pz_status find_first_path(bidirectional *self)
 {
-    pz_graph *graph = &self->forward.graph;
-    pz_dominance_table none = { 0 };
-    return pz_graph_refine(graph, raise_estimate, self) ? pz_first_path(graph, &none)
-                                                        : pz_search_failure(self->search);
+    for (unsigned i = 0; i < partitions_of(self, FORWARD)->count; i++)
+        if (!pz_graph_refine(graph_of(self, FORWARD, i), raise_estimate, self))
+            return pz_search_failure(self->search);
+    return pz_first_path(partitions_of(self, FORWARD));
 }
 
 static pz_status solve(bidirectional *self)
 {
     pz_search *search = self->search;
     bool proved = open_sides(self) && close_in(self);
-    self->backward_reach = pz_open_list_least(&self->backward.open);
-    pz_batches_free(self->batches);
-    pz_open_list_free(&self->distant);
-    pz_open_list_free(&self->forward.open);
-    pz_open_list_free(&self->backward.open);
+    take_stock(self);
+    clear_frontiers(self);
 
+    bool has_met = self->all.best != PZ_UNREACHED;
     if (!proved) {
-        if (self->best != PZ_UNREACHED && pz_search_failure(search) == PZ_STATUS_LIMIT)
+        if (has_met && pz_search_failure(search) == PZ_STATUS_LIMIT)
             join_halves(self);
         return pz_search_failure(search);
     }
-    if (self->best == PZ_UNREACHED)
-        return pz_graph_exhausted(self->forward.queued ? &self->backward.graph
-                                                       : &self->forward.graph);
-    pz_search_prove(search, self->best);
+    if (!has_met) {
+        pz_partitions *spent = partitions_of(self, self->all.queued[FORWARD] ? BACKWARD : FORWARD);
+        spent->whole.graph.cut_off = pz_partitions_cut_off(spent);
+        return pz_graph_exhausted(&spent->whole.graph);
+    }
+    pz_search_prove(search, self->all.best);
     pz_status status = join_halves(self);
     if (status != PZ_STATUS_SOLVED || !search->first_path || search->cost_only)
         return status;
@@ -302,15 +392,15 @@ static pz_status solve(bidirectional *self)
 static pz_status run(pz_search *search)
 {
     bidirectional self = { .search = search,
-                           .reverse = pz_space_extension(&search->space, PZ_EXT_REVERSE),
-                           .forward.open.budget = search->budget,
-                           .backward.open.budget = search->budget,
-                           .distant.budget = search->budget,
-                           .best = PZ_UNREACHED };
+                           .reverse = pz_space_extension(&search->space, PZ_EXT_REVERSE) };
+    pz_hda_init(&self.sides[FORWARD]);
+    pz_hda_init(&self.sides[BACKWARD]);
+    clear_frontiers(&self);
     pz_status status = solve(&self);
     pz_memory_free(self.goal);
-    pz_graph_close(&self.forward.graph);
-    pz_graph_close(&self.backward.graph);
+    pz_hda_close(&self.sides[FORWARD]);
+    pz_hda_close(&self.sides[BACKWARD]);
+    pz_thread_exchange_free(self.exchange);
     return status;
 }
 

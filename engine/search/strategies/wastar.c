@@ -7,8 +7,9 @@
  * another, or if priorities are rounded along it. */
 static bool must_reopen(const pz_best_first *self, double weight)
 {
-    const pz_heuristic *heuristic = self->graph.evaluator.heuristic;
-    return (heuristic && !heuristic->consistent) || self->dominance.dominance || weight == 1 ||
+    const pz_partition *whole = &self->hda.partitions.whole;
+    const pz_heuristic *heuristic = whole->graph.evaluator.heuristic;
+    return (heuristic && !heuristic->consistent) || whole->dominance.dominance || weight == 1 ||
            weight != (double)(uint64_t)weight;
 }
 

@@ -1,0 +1,111 @@
+/* How the partitions of a hash-distributed search reach each other. They work in supersteps, as in
+ * Valiant's bulk-synchronous model: each posts records to the owners of their states, and takes in
+ * what was posted to it. Between supersteps nothing is under way, so that is where bounds are
+ * proved and limits are met.
+ *
+ *     while (exchange->agree(exchange, &report) && !finished(&report))
+ *         exchange->run(exchange, &superstep);
+ *
+ * thread_exchange.h implements this for the threads of one process, and cluster/rank_exchange.h for
+ * the processes of an MPI job. */
+#ifndef PZ_SEARCH_PARALLEL_EXCHANGE_H
+#define PZ_SEARCH_PARALLEL_EXCHANGE_H
+
+#include "search/closed/state.h"
+#include "search/solve.h"
+
+#include <puzzle/random.h>
+
+/* Who is at work, and on what. A partition has one thread at a time. */
+typedef struct pz_placement {
+    unsigned thread;
+    unsigned partition; /* among those of this process */
+} pz_placement;
+
+/* Each call that fails sets the query's error or stops its budget. */
+typedef struct pz_superstep {
+    /* Posts records, and adds its work to `tally`. */
+    bool (*send)(void *context, pz_placement at, pz_statistics *tally);
+    /* May change the records, but posts none. It may be called from within a post. */
+    bool (*receive)(void *context, pz_placement at, unsigned char *records, size_t count);
+    void *context;
+} pz_superstep;
+
+#define PZ_NO_KEY UINT64_MAX
+
+/* How things stand in one partition, or in many. */
+typedef struct pz_partition_report {
+    uint64_t least; /* key of any open node, or PZ_NO_KEY */
+    uint64_t best;  /* key of any goal, or PZ_NO_KEY */
+    uint32_t best_owner;
+    bool cut_off; /* as in pz_graph */
+} pz_partition_report;
+
+static inline void pz_partition_report_merge(pz_partition_report *all, pz_partition_report one)
+{
+    all->least = one.least < all->least ? one.least : all->least;
+    all->best_owner = one.best < all->best ? one.best_owner : all->best_owner;
+    all->best = one.best < all->best ? one.best : all->best;
+    all->cut_off |= one.cut_off;
+}
+
+/* The records from one thread to one partition that have not left yet. */
+typedef struct pz_outbox {
+    unsigned char *start, *next, *end;
+} pz_outbox;
+
+typedef struct pz_exchange pz_exchange;
+
+struct pz_exchange {
+    unsigned partitions;   /* in all processes */
+    unsigned first, local; /* the first of this process's, and their number */
+    unsigned threads;      /* the most that work on those */
+    bool is_distributed;   /* other processes may take part, and so every one must agree to stop */
+    size_t record_size;
+
+    /* For one slice of hda.h in one superstep: the expansions that are worth the wait for the
+     * others, and the bytes beyond which more would gain nothing. */
+    size_t fewest_nodes, most_bytes;
+
+    bool sound;          /* nothing has failed in this process; clear it to end the search */
+    pz_outbox *outboxes; /* by thread, and then by owner */
+
+    /* For a full outbox. */
+    bool (*make_room)(pz_exchange *exchange, pz_outbox *outbox);
+
+    /* Returns once the local partitions have received all that was posted to them. */
+    void (*run)(pz_exchange *exchange, const pz_superstep *superstep);
+
+    /* Turns this process's report into that of all, and brings the search's statistics up to date.
+     * If one is not sound or must stop, this is false in each, and the reason is in each one's
+     * error or budget. */
+    bool (*agree)(pz_exchange *exchange, pz_partition_report *report);
+
+    /* Gives every process the data of the one that has this partition. */
+    void (*broadcast)(pz_exchange *exchange, void *data, size_t size, unsigned partition);
+
+    /* How many more nodes all partitions together may expand. */
+    uint64_t (*nodes_left)(const pz_exchange *exchange);
+};
+
+/* Which of `count` owners gets the state with this hash. Checkpoints depend on it. */
+static inline unsigned pz_owner_among(unsigned count, uint64_t hash)
+{
+    return (unsigned)((pz_mix(hash) >> 32) * count >> 32);
+}
+
+static inline pz_outbox *pz_exchange_outboxes(const pz_exchange *exchange, unsigned thread)
+{
+    return exchange->outboxes + (size_t)thread * exchange->partitions;
+}
+
+/* Room for one record, to be filled at once, or NULL on failure. `size` is the record size. */
+PZ_SPECIALISED void *pz_exchange_post(pz_exchange *exchange, pz_outbox *outbox, size_t size)
+{
+    if (outbox->next == outbox->end && !exchange->make_room(exchange, outbox))
+        return NULL;
+    outbox->next += size;
+    return outbox->next - size;
+}
+
+#endif

@@ -1,0 +1,348 @@
+#include "search/parallel/hda.h"
+
+enum {
+    /* For each node of a superstep, at least this many have been expanded. */
+    LEAST_DIVISOR = 32,
+    /* A guided search ends in a dive to the goal, which takes a superstep for each step. So this
+     * many more for each step of the start's estimate. */
+    DIVISOR_PER_STEP = 4,
+    FIRST_SIZE = 24,
+    FEWEST_EXPANDED = 16 << 10, /* a shorter search is over in a moment */
+    MOST_CHOSEN = 8192,         /* in one slice */
+    LEAST_WIDTH = 256,          /* nodes for each lower bound, on average */
+
+    MOST_RECEIVED = 256, /* at once */
+    MOST_RECEIVED_BYTES = 64 << 10,
+    MOST_RECORD_BYTES = 4 << 20 /* of one node from each partition, at worst */
+};
+
+/* One thread's buffers. */
+typedef struct pz_hda_worker {
+    alignas(PZ_CACHE_LINE) pz_successors children;
+    unsigned *owners; /* of the children */
+    pz_id *chosen;
+    pz_cost *costs; /* of the chosen; an arrival may lower a node's own before its turn */
+
+    unsigned char *states;
+    pz_id ids[MOST_RECEIVED];
+    bool were_taken[MOST_RECEIVED];
+
+    pz_space space; /* whose error is the one below */
+    pz_error error;
+} worker;
+
+static uint64_t least_of(uint64_t a, uint64_t b)
+{
+    return a < b ? a : b;
+}
+
+/* ---- Sizes ---- */
+
+/* About how many moves the start's estimate stands for. */
+static uint64_t estimated_steps(pz_graph *whole)
+{
+    pz_cost estimate = whole->store.count ? whole->nodes[PZ_START].estimate : 0;
+    if (estimate == 0 || estimate == PZ_HOPELESS)
+        return 0;
+    const pz_successors *children = &whole->successors;
+    size_t count = pz_space_expand(&whole->space, whole->space.start, &whole->successors);
+    double mean = 0;
+    for (size_t i = 0; i < count; i++)
+        mean += (double)children->steps[i].cost / (double)count;
+    return mean > 1 ? (uint64_t)((double)estimate / mean) : estimate;
+}
+
+static uint64_t size_divisor(pz_graph *whole)
+{
+    return LEAST_DIVISOR + DIVISOR_PER_STEP * estimated_steps(whole);
+}
+
+static uint64_t expanded_so_far(const pz_graph *whole)
+{
+    return whole->search->result->statistics.expanded - whole->expanded_before;
+}
+
+static size_t record_size(const pz_hda *self)
+{
+    return pz_arrival_size(self->partitions.whole.graph.space.shape.state_size);
+}
+
+/* Dominance needs all states in one table. */
+static bool may_slice(const pz_hda *self)
+{
+    return !self->keeps_ids && !self->partitions.whole.dominance.dominance;
+}
+
+/* The children of one node are a batch already, if they are many. */
+bool pz_hda_would_pay(pz_hda *self)
+{
+    enum { MANY_CHILDREN = 8 };
+    pz_graph *whole = &self->partitions.whole.graph;
+    const pz_statistics *done = &whole->search->result->statistics;
+    return expanded_so_far(whole) >= FEWEST_EXPANDED && self->calls >= LEAST_WIDTH * self->bounds &&
+           whole->space.shape.max_successors <=
+               MOST_RECORD_BYTES / PZ_THREAD_PARTITIONS / record_size(self) &&
+           expanded_so_far(whole) / size_divisor(whole) >= FIRST_SIZE &&
+           (done->generated < MANY_CHILDREN * done->expanded || may_slice(self));
+}
+
+/* In one slice, if each node posts `records`. */
+static size_t most_chosen(const pz_exchange *exchange, uint64_t records)
+{
+    size_t fit = exchange->most_bytes / exchange->record_size / records;
+    return least_of(fit + 1, MOST_CHOSEN);
+}
+
+static unsigned all_slices(const pz_hda *self)
+{
+    return self->exchange->is_distributed ? self->exchange->partitions : self->slices;
+}
+
+static uint64_t next_size(const pz_hda *self)
+{
+    const pz_exchange *exchange = self->exchange;
+    const pz_graph *whole = &self->partitions.whole.graph;
+    const pz_statistics *done = &whole->search->result->statistics;
+    uint64_t each = expanded_so_far(whole) / self->size_divisor / all_slices(self);
+    each = least_of(each > exchange->fewest_nodes ? each : exchange->fewest_nodes,
+                    most_chosen(exchange, 1 + done->generated / (done->expanded + 1)));
+    return least_of(each * all_slices(self), exchange->nodes_left(exchange));
+}
+
+/* The shares add up to the size. The odd nodes go round, so that each slice gets its turn. */
+static size_t share_of(const pz_hda *self, pz_slice slice)
+{
+    unsigned all = all_slices(self);
+    return (self->size + (self->partitions.first + slice.number + self->supersteps) % all) / all;
+}
+
+/* ---- Setting up ---- */
+
+/* A node in a ranked store costs less than passing it on, and a split holds the nodes twice for a
+ * moment. */
+static bool is_better_whole(const pz_graph *whole)
+{
+    enum { FEW_RANKS = 1 << 26, BYTES_BESIDE_STATE = 64 };
+    pz_ranks ranks = whole->may_rank ? pz_ranks_of(&whole->space) : (pz_ranks){ 0 };
+    size_t room = pz_memory_available(whole->search->budget->memory) / 2;
+    return whole->store.by_rank || (ranks.ranking && ranks.size <= FEW_RANKS) ||
+           whole->store.count > room / (whole->store.state_size + BYTES_BESIDE_STATE);
+}
+
+/* Partitions are of one size, so an odd number of threads gets the smallest. */
+static unsigned count_partitions(const pz_hda *self, unsigned threads)
+{
+    if (!may_slice(self) || is_better_whole(&self->partitions.whole.graph))
+        return 1;
+    return PZ_SLICES % threads == 0 ? threads : PZ_SLICES;
+}
+
+pz_exchange *pz_hda_new_exchange(const pz_hda *self)
+{
+    const pz_graph *whole = &self->partitions.whole.graph;
+    const pz_shape *shape = &whole->space.shape;
+    size_t worker_bytes = sizeof(worker) + MOST_RECEIVED_BYTES + shape->scratch_size +
+                          shape->max_successors * record_size(self);
+    unsigned threads = pz_search_most_threads(whole->search, worker_bytes);
+    return pz_thread_exchange_new(whole->search, count_partitions(self, threads), threads,
+                                  record_size(self));
+}
+
+static size_t most_received(size_t state_size)
+{
+    return least_of(MOST_RECEIVED, MOST_RECEIVED_BYTES / state_size + 1);
+}
+
+static bool equip(worker *self, const pz_space *space, const pz_exchange *exchange)
+{
+    pz_budget *budget = space->query.budget;
+    size_t size = space->shape.state_size;
+    self->space = *space;
+    self->space.query.error = &self->error;
+    self->chosen = pz_budget_alloc(budget, most_chosen(exchange, 1), sizeof *self->chosen);
+    self->costs = pz_budget_alloc(budget, most_chosen(exchange, 1), sizeof *self->costs);
+    self->states = pz_budget_alloc(budget, most_received(size), size);
+    self->owners = pz_budget_alloc(budget, space->shape.max_successors, sizeof *self->owners);
+    return self->owners && self->chosen && self->costs && self->states &&
+           pz_successors_init(&self->children, space, 1);
+}
+
+bool pz_hda_begin(pz_hda *self, pz_exchange *exchange)
+{
+    pz_graph *whole = &self->partitions.whole.graph;
+    self->exchange = exchange;
+    self->slices = may_slice(self) && !exchange->is_distributed ? PZ_SLICES : 1;
+    self->size_divisor = size_divisor(whole);
+    pz_meter_finish(&whole->meter);
+    self->workers = pz_budget_alloc(whole->search->budget, exchange->threads, sizeof(worker));
+    bool ready = self->workers != NULL;
+    for (unsigned thread = 0; ready && thread < exchange->threads; thread++)
+        ready = equip(&self->workers[thread], &whole->space, exchange);
+    bool stays_whole = exchange->partitions == 1 && !exchange->is_distributed;
+    return ready && (stays_whole || pz_partitions_split(&self->partitions, exchange));
+}
+
+void pz_hda_close(pz_hda *self)
+{
+    pz_partitions_close(&self->partitions);
+    for (unsigned thread = 0; self->workers && thread < self->exchange->threads; thread++) {
+        worker *each = &self->workers[thread];
+        pz_successors_free(&each->children);
+        pz_memory_free(each->owners);
+        pz_memory_free(each->chosen);
+        pz_memory_free(each->costs);
+        pz_memory_free(each->states);
+    }
+    pz_memory_free(self->workers);
+}
+
+/* ---- Sending ---- */
+
+size_t pz_hda_take(const pz_graph *graph, pz_open_list *open, uint64_t key, pz_id *ids, size_t most)
+{
+    size_t count = 0;
+    for (; count < most && pz_open_list_least(open) <= key; count++)
+        pz_graph_prefetch(graph, ids[count] = pz_open_list_pop(open));
+    return count;
+}
+
+PZ_SPECIALISED bool post_children(const pz_hda *self, pz_placement at, pz_id parent, pz_cost cost,
+                                  size_t size)
+{
+    pz_exchange *exchange = self->exchange;
+    const worker *own = &self->workers[at.thread];
+    const pz_successors children = own->children;
+    /* Owners first: a processor holds back each post until it knows where the last one went. */
+    for (size_t i = 0; i < children.count; i++)
+        own->owners[i] = pz_partitions_owner(&self->partitions, children.states + i * size, size);
+    pz_outbox *outboxes = pz_exchange_outboxes(exchange, at.thread);
+    for (size_t i = 0; i < children.count; i++) {
+        pz_arrival *arrival =
+            pz_exchange_post(exchange, &outboxes[own->owners[i]], pz_arrival_size(size));
+        if (!arrival)
+            return false;
+        pz_step step = children.steps[i];
+        *arrival = (pz_arrival){ cost + step.cost, parent,
+                                 pz_partitions_via(&self->partitions, at.partition, step.move) };
+        memcpy(arrival->state, children.states + i * size, size);
+    }
+    return true;
+}
+
+bool pz_hda_post_successors(pz_hda *self, pz_placement at, pz_id id, pz_cost cost,
+                            pz_statistics *tally)
+{
+    worker *own = &self->workers[at.thread];
+    pz_graph *graph = &self->partitions.local[at.partition].graph;
+    if (!pz_meter_spend(&graph->meter, 1))
+        return false;
+    size_t count = pz_space_expand(&own->space, pz_store_state(&graph->store, id), &own->children);
+    tally->expanded++;
+    tally->generated += count;
+    /* A game that refused a move, or was told to stop, has left some out. */
+    return own->space.query.budget->stop == PZ_STOP_NONE &&
+           pz_steps_check(&own->space, own->children.steps, count) &&
+           (cost == PZ_UNREACHED ||
+            PZ_FOR_SIZE(own->children.state_size, post_children, self, at, id, cost));
+}
+
+static bool expand_slice(pz_hda *self, pz_placement at, pz_slice slice, pz_statistics *tally)
+{
+    const pz_hda_observer *observer = self->observer;
+    const worker *own = &self->workers[at.thread];
+    const pz_graph *graph = &self->partitions.local[at.partition].graph;
+    size_t count = share_of(self, slice);
+    if (!self->policy->choose(self->policy->context, slice, own->chosen, &count) ||
+        (observer && !observer->chosen(observer->context, own->chosen, count)))
+        return false;
+    for (size_t i = 0; i < count; i++)
+        own->costs[i] = graph->nodes[own->chosen[i]].cost;
+    for (size_t i = 0; i < count; i++)
+        if (!pz_hda_post_successors(self, at, own->chosen[i], own->costs[i], tally))
+            return false;
+    return true;
+}
+
+static bool expand_partition(void *context, pz_placement at, pz_statistics *tally)
+{
+    pz_hda *self = context;
+    unsigned count = self->slices / self->partitions.count;
+    bool sound = true;
+    for (unsigned i = 0; sound && i < count; i++)
+        sound = expand_slice(self, at, (pz_slice){ at.partition * count + i, at.partition }, tally);
+    pz_meter_finish(&self->partitions.local[at.partition].graph.meter);
+    return sound;
+}
+
+/* ---- Receiving ---- */
+
+PZ_SPECIALISED void gather_states(unsigned char *states, const unsigned char *arrivals,
+                                  size_t count, size_t size)
+{
+    for (size_t i = 0; i < count; i++)
+        memcpy(states + i * size,
+               ((const pz_arrival *)(arrivals + i * pz_arrival_size(size)))->state, size);
+}
+
+/* Asks the cache for the places of the graph's nodes from `first` on in another store. */
+static void prefetch_twins(const pz_store *store, size_t first, const pz_store *other)
+{
+    for (size_t id = first; other->count && id < store->count; id++)
+        __builtin_prefetch(pz_store_home(
+            other, pz_state_hash(pz_store_state(store, (pz_id)id), store->state_size)));
+}
+
+static bool receive_batch(const pz_hda *self, pz_placement at, unsigned char *arrivals,
+                          size_t count)
+{
+    const pz_hda_policy *policy = self->policy;
+    worker *own = &self->workers[at.thread];
+    pz_graph *graph = &self->partitions.local[at.partition].graph;
+    const pz_hda_receipt receipt = { arrivals, count, own->ids, own->were_taken,
+                                     graph->store.count };
+    PZ_FOR_SIZE(graph->store.state_size, gather_states, own->states, arrivals, count);
+    graph->scratch = own->children.scratch;
+    if (!pz_graph_add(graph, own->states, count, own->ids))
+        return false;
+    if (policy->opposite)
+        prefetch_twins(&graph->store, receipt.known,
+                       &policy->opposite->local[at.partition].graph.store);
+    for (size_t i = 0, stride = self->exchange->record_size; i < count; i++) {
+        const pz_arrival *path = (const pz_arrival *)(arrivals + i * stride);
+        own->were_taken[i] =
+            pz_graph_take_path(graph, own->ids[i], path->cost, path->parent, path->via);
+        if (own->were_taken[i] &&
+            !policy->improved(policy->context, pz_hda_slice_of(self, path->state), own->ids[i]))
+            return false;
+    }
+    return !self->observer || self->observer->received(self->observer->context, &receipt);
+}
+
+static bool receive(void *context, pz_placement at, unsigned char *arrivals, size_t count)
+{
+    const pz_hda *self = context;
+    const pz_graph *whole = &self->partitions.whole.graph;
+    size_t most = most_received(whole->space.shape.state_size);
+    for (size_t done = 0; done < count; done += most)
+        if (!receive_batch(self, at, arrivals + done * self->exchange->record_size,
+                           least_of(most, count - done)) ||
+            (done > 0 && !pz_budget_poll(whole->search->budget)))
+            return false;
+    return true;
+}
+
+bool pz_hda_superstep(pz_hda *self, const pz_hda_policy *policy)
+{
+    pz_exchange *exchange = self->exchange;
+    pz_query query = self->partitions.whole.graph.space.query;
+    self->policy = policy;
+    self->size = next_size(self);
+    self->supersteps++;
+    if (self->size == 0)
+        return exchange->sound = pz_budget_stop(query.budget, PZ_STOP_NODES);
+    exchange->run(exchange, &(pz_superstep){ expand_partition, receive, self });
+    for (unsigned thread = 0; !exchange->sound && thread < exchange->threads; thread++)
+        if (self->workers[thread].error.kind != PZ_ERROR_NONE)
+            *query.error = self->workers[thread].error;
+    return exchange->sound;
+}
