@@ -300,5 +300,6 @@ const pz_macro mota_macro = {
 
 bool mota_prepare_macro(pz_level *level, pz_host *host)
 {
-    return mota_find_traits(level, host) && level->traits->orderly;
+    mota_find_traits(level, host);
+    return level->traits->orderly;
 }

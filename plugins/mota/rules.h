@@ -11,7 +11,7 @@ typedef struct mota_scratch {
     int *postponed;  /* likewise */
     uint64_t *marks; /* a set of nodes */
     mota_state *spare;
-    void *rest; /* mota_bound_scratch bytes */
+    void *rest; /* MOTA_BOUND_SUMS for each thing, and for one more */
 } mota_scratch;
 
 /* For each thing, the bound keeps this many sums. */

@@ -301,10 +301,10 @@ static void guess_potion_size(const pz_level *level)
     traits->potion_size = healing / count;
 }
 
-bool mota_find_traits(pz_level *level, pz_host *host)
+void mota_find_traits(pz_level *level, pz_host *host)
 {
     if (level->traits)
-        return true;
+        return;
     const mota_tower *tower = &level->tower;
     mota_traits *traits = level->traits = pz_alloc(host, 1, sizeof *traits);
     traits->things = pz_alloc(host, (size_t)tower->thing_count, sizeof *traits->things);
@@ -329,14 +329,12 @@ bool mota_find_traits(pz_level *level, pz_host *host)
     for (int i = 0; i < tower->thing_count; i++)
         writes[tower->cells[tower->things[i].cell].floor] |= study_thing(level, host, i, &triggers);
     gather_gifts(level, host);
-
     guess_potion_size(level);
 
     traits->orderly = level->graph.two_way;
     for (int i = 0; i < tower->trigger_count; i++)
         traits->orderly &= fires_at_once(level, &tower->triggers[i], writes, triggers.writes);
     pz_release(host, writes);
-    return true;
 }
 
 mota_hazards mota_hazards_in(const pz_level *level, const mota_state *state)

@@ -76,8 +76,8 @@ typedef struct mota_traits {
     double potion_size; /* the usual one, which sets the scale of all guesses */
 } mota_traits;
 
-/* An extension's `prepare`. */
-bool mota_find_traits(pz_level *level, pz_host *host);
+/* Fills in the level's `traits`, unless another extension has. */
+void mota_find_traits(pz_level *level, pz_host *host);
 
 mota_hazards mota_hazards_in(const pz_level *level, const mota_state *state);
 

@@ -133,7 +133,7 @@ static bool apply_rule(interpreter *self, const ps_rule *rule)
 
 static bool apply_group(interpreter *self, const ps_rule *begin, const ps_rule *end)
 {
-    if (begin->rigid_group && self->banned >> begin->rigid_group & 1)
+    if (begin->rigid_group && self->banned & ps_rigid_ban(self->game, begin->rigid_group))
         return false;
     int passes_that_changed = 0;
     while (passes_that_changed < PS_MAX_PASSES) {

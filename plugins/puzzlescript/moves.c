@@ -95,12 +95,12 @@ static unsigned restart(move *self)
 static bool advance(move *self, int key)
 {
     unsigned events = play_turn(self, key);
+    /* PuzzleScript skips a turn of `again` that would change nothing, so that one cannot win. */
     if (events & PS_RESTART)
         events = restart(self);
     else if (key == PS_NO_KEY &&
              ps_equal(self->state, self->before, self->mover->machine->board_words))
-        events &=
-            ~(unsigned)PS_CONDITIONS_HOLD; /* PuzzleScript skips a turn that would change nothing */
+        events &= ~(unsigned)PS_CONDITIONS_HOLD;
 
     if (self->result.ending != PS_MOVE_DONE)
         return false;

@@ -16,12 +16,14 @@ typedef struct expression_parser {
     bool failed;
 } expression_parser;
 
-/* Where one sign starts another, the longer comes first. */
-static const struct {
+typedef struct infix {
     const char *sign;
     mota_operator op;
     int precedence;
-} operators[] = {
+} infix;
+
+/* Where one sign starts another, the longer comes first. */
+static const infix operators[] = {
     { "||", OR, 0 },    { "&&", AND, 1 },     { "===", EQUAL, 2 },  { "!==", UNEQUAL, 2 },
     { "==", EQUAL, 2 }, { "!=", UNEQUAL, 2 }, { "<=", AT_MOST, 3 }, { ">=", AT_LEAST, 3 },
     { "<", LESS, 3 },   { ">", GREATER, 3 },  { "+", PLUS, 4 },     { "-", MINUS, 4 },
@@ -81,6 +83,15 @@ static bool take(expression_parser *parser, const char *sign)
     return skip(&parser->at, sign);
 }
 
+/* NULL unless one of at least this precedence comes next. */
+static const infix *take_operator(expression_parser *parser, int precedence)
+{
+    for (size_t i = 0; i < sizeof operators / sizeof *operators; i++)
+        if (operators[i].precedence >= precedence && take(parser, operators[i].sign))
+            return &operators[i];
+    return NULL;
+}
+
 static const mota_expression *give_up(expression_parser *parser)
 {
     parser->failed = true;
@@ -130,12 +141,10 @@ static const mota_expression *parse_operand(expression_parser *parser)
 static const mota_expression *parse_operations(expression_parser *parser, int precedence)
 {
     const mota_expression *left = parse_operand(parser);
-    for (size_t i = 0; i < sizeof operators / sizeof *operators; i++)
-        if (operators[i].precedence >= precedence && take(parser, operators[i].sign)) {
-            const mota_expression *right = parse_operations(parser, operators[i].precedence + 1);
-            left = mota_combine(parser->project->host, operators[i].op, left, right);
-            i = (size_t)-1;
-        }
+    for (const infix *next; (next = take_operator(parser, precedence));) {
+        const mota_expression *right = parse_operations(parser, next->precedence + 1);
+        left = mota_combine(parser->project->host, next->op, left, right);
+    }
     return left;
 }
 

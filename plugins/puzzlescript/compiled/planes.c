@@ -49,8 +49,8 @@ void ps_plan_packing(ps_program *program, ps_arena *arena)
 
     uint8_t *widths = PS_NEW(arena, uint8_t, grid->cells);
     uint32_t used = 0;
-    PS_APPEND(arena, packing->fields, used,
-              (ps_field){ 0 }); /* the lowest bit is not the machine's */
+    /* The lowest bit is not the machine's. */
+    PS_APPEND(arena, packing->fields, used, (ps_field){ 0 });
     for (int layer = 0; layer < grid->layers; layer++) {
         assign_codes(program, layer, arena);
         assign_fields(program, layer, widths, &used, arena);
@@ -134,8 +134,8 @@ static inline void flip(const ps_program *program, ps_workspace *workspace, int 
     size_t word = plane * program->words + cell / 64;
     workspace->planes[word] = workspace->unpacked[word] ^= (uint64_t)1 << cell % 64;
     bool is_filled = (workspace->populations[plane % 64] += change) != 0;
-    workspace->filled = (workspace->filled & ~((ps_summary)1 << plane % 64)) | (ps_summary)is_filled
-                                                                                   << plane % 64;
+    ps_summary others = workspace->filled & ~((ps_summary)1 << plane % 64);
+    workspace->filled = others | (ps_summary)is_filled << plane % 64;
 }
 
 ps_workspace *ps_unpack(const ps_program *program, const uint64_t *board, void *scratch)

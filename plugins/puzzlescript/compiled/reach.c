@@ -7,9 +7,9 @@ typedef struct fixpoint {
     ps_reach *reach;
     ps_arena *arena;
     bool widens;
-    uint64_t *changed,
-        *recent;      /* the features that changed in this round; and in this or the last */
-    uint64_t *starts; /* of the segments of the rule at hand */
+    uint64_t *changed;                /* the features that changed in this round */
+    uint64_t *recent;                 /* and in this round or the last */
+    uint64_t *starts;                 /* of the segments of the rule at hand */
     uint64_t *cells, *part, *shifted; /* to work in */
 } fixpoint;
 

@@ -9,8 +9,7 @@
 typedef struct ps_reduced_level {
     const ps_game *game;
     ps_grid grid;
-    int *
-        stand_ins; /* for each object the one that replaces it, which may be itself or PS_NOTHING */
+    int *stand_ins; /* what replaces each object: itself, another, or PS_NOTHING */
 } ps_reduced_level;
 
 /* NULL if nothing can be left out. */
