@@ -57,7 +57,7 @@ static pz_status run(pz_strategy_host *host)
             if (pz_relax(host, i))
                 enqueue(host, open, host->children[i]);
         if (given->weight == 1)
-            pz_expand_batch(host, open, key, enqueue); /* only for speed, and for more threads */
+            pz_expand_batch(host, open, key, enqueue); /* only for speed */
         pz_improve_estimates(host);
     }
     return PZ_STATUS_UNSOLVABLE;
