@@ -10,10 +10,8 @@ static void size(const pz_level *level, int *rows, int *cols)
 /* A heuristic plugin has every state drawn, and snprintf would take most of its time. */
 static void write_number(int tile, char *label)
 {
-    if (tile >= 100)
-        *label++ = (char)('0' + tile / 100);
     if (tile >= 10)
-        *label++ = (char)('0' + tile / 10 % 10);
+        *label++ = (char)('0' + tile / 10);
     *label = (char)('0' + tile % 10);
 }
 

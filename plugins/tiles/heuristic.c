@@ -76,8 +76,7 @@ static pz_cost estimate(const pz_level *level, const void *state, void *scratch)
 
 /* A beam that goes by the bound brings most tiles home and leaves a few far off, with no way to
  * them. So here a tile's distance counts for more the greater it is. The weights were fitted on 5x5
- * boards.
- */
+ * boards. */
 enum { PER_STEP = 10, PER_SQUARED_STEP = 3, FIRST_STEP_DISCOUNT = 7, PER_CONFLICT = 26 };
 
 bool tiles_prepare_guidance(pz_level *level, pz_host *host)

@@ -5,7 +5,7 @@
 #include <puzzle/ext/notation.h>
 #include <puzzle/ext/reverse.h>
 
-static const char move_letters[] = "UDLR";
+static const char move_letters[] = PZ_DIRECTION_LETTERS;
 /* The tiles beside the blank, in reading order. */
 static const pz_direction move_order[] = { PZ_UP, PZ_LEFT, PZ_RIGHT, PZ_DOWN };
 static const char *const heuristics[] = { "patterns", "manhattan", NULL };
