@@ -7,14 +7,13 @@
 
 enum { SIDE = 80 };
 
-/* Neither a clock nor a strategy has a context. */
-static const pz_statistics *watched;
+/* For the clock and the made-up strategy, which have no context. */
 static double seconds_per_node;
 static int trials, trials_to_win;
 
-static double made_up_clock(void)
+static double made_up_clock(const pz_search *search)
 {
-    return (double)watched->expanded * seconds_per_node;
+    return 1 + (double)search->result->statistics.expanded * seconds_per_node;
 }
 
 /* In an empty cave the heuristic is perfect, so no count of nodes speaks against it. */
@@ -47,7 +46,6 @@ static pz_status run_astar(const pz_strategy *blind, bool own_tables)
     search.own_tables = own_tables;
     search.should_yield = is_poor;
     search.yield_context = &(pz_payoff){ .blind = blind, .clock = made_up_clock };
-    watched = &result.statistics;
     trials = 0;
     pz_status status = pz_astar_strategy.run(&search);
     pz_result_free(&result);
@@ -71,11 +69,11 @@ START_TEST(the_clock_has_no_say_in_a_run_that_must_repeat)
 }
 END_TEST
 
-/* The first trial gets half of the time of the first 4 nodes, and the next half of all 64. */
+/* The first trial gets half of the time of the first node, and the next half of all 31. */
 static pz_status win_some_trials(pz_search *search)
 {
     double allowed = (search->budget->deadline - pz_now()) / seconds_per_node;
-    ck_assert_double_eq_tol(allowed, trials == 0 ? 2 : 32, 0.5);
+    ck_assert_double_eq_tol(allowed, trials == 0 ? 0.5 : 15.5, 0.25);
     ck_assert_uint_eq(search->max_cost, 2 * (SIDE - 1));
     return ++trials <= trials_to_win ? PZ_STATUS_UNSOLVABLE : PZ_STATUS_LIMIT;
 }

@@ -4,7 +4,6 @@
 
 enum {
     FEWEST_NODES = 64, /* a milestone that took fewer says too little */
-    FIRST_LOOK = 4,    /* at the clock, in nodes; the looks then double */
     DELAY = 16,        /* a milestone is put to the test at this many times its work */
 
     /* What a node of A* costs at least, in nodes of the blind search. */
@@ -15,9 +14,12 @@ enum {
 #define FEWEST_SECONDS 0.002
 #define TIME_SHARE 0.5
 
-/* Unlike the wall clock, this stands still while other work has the core. */
-static double thread_seconds(void)
+/* Unlike the wall clock, this stands still while other work has the core. It takes a system call,
+ * which a short search is spared. */
+static double thread_seconds(const pz_search *search)
 {
+    if (pz_now() - search->budget->started < FEWEST_SECONDS / 2)
+        return 0;
     struct timespec time;
     clock_gettime(CLOCK_THREAD_CPUTIME_ID, &time);
     return (double)time.tv_sec + (double)time.tv_nsec * 1e-9;
@@ -91,8 +93,11 @@ static bool overtakes_in_time(pz_payoff *self, const pz_search *search, uint64_t
 {
     if (expanded < self->next_look)
         return false;
-    self->next_look = 2 * expanded;
-    double seconds = self->clock() - self->started;
+    self->next_look = 2 * expanded + 1;
+    double now = self->clock(search);
+    if (self->started == 0)
+        self->started = now;
+    double seconds = now - self->started;
     pz_cost beyond = search->result->lower_bound + 1;
     if (seconds < self->by_time.due)
         return false;
@@ -117,16 +122,14 @@ static void start(pz_payoff *self, const pz_search *search)
 {
     if (!self->clock)
         self->clock = thread_seconds;
-    self->started = self->clock();
     self->earlier = search->result->statistics.expanded;
-    self->next_look = FIRST_LOOK;
     self->by_nodes.due = FEWEST_NODES;
     self->by_time.due = FEWEST_SECONDS;
 }
 
 bool pz_payoff_is_poor(pz_payoff *self, const pz_search *search)
 {
-    if (self->next_look == 0)
+    if (self->by_nodes.due == 0)
         start(self, search);
     uint64_t expanded = search->result->statistics.expanded - self->earlier;
     self->is_poor = self->is_poor || keeps_up_in_nodes(self, search, (double)expanded) ||

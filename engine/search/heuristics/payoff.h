@@ -16,12 +16,13 @@ typedef struct pz_milestone {
 /* Zero it, and set `blind`. */
 typedef struct pz_payoff {
     const pz_strategy *blind; /* it uses no heuristic, and proves bounds on the same space */
-    double (*clock)(void);    /* optional; the seconds that this thread has worked */
+    /* Optional. The seconds that this thread has worked, or 0 while that is not worth asking. */
+    double (*clock)(const pz_search *search);
 
     /* Private. */
     pz_milestone by_nodes, by_time;
     pz_cost last_bound;
-    uint64_t next_look; /* at the clock, as a count of expansions; 0 before the first */
+    uint64_t next_look; /* at the clock, as a count of expansions */
     uint64_t earlier;   /* the expansions of strategies that ran before A* */
     double started;
     bool is_poor;
