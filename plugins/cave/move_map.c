@@ -31,13 +31,16 @@ static void list_moves(cave_move_list *list, unsigned set)
 static void cut_stencil(uint64_t *rows, pz_direction facing)
 {
     const cave_monster monster = { { CAVE_REACH, CAVE_REACH }, facing };
-    for (int row = 0; row < CAVE_STENCIL_SIDE; row++) {
-        cave_move_set sets[sizeof *rows] = { 0 };
-        for (int col = 0; col < (int)sizeof sets; col++)
-            for (pz_move move = 0; move < CAVE_MOVES; move++)
-                sets[col] |= !cave_sees(monster, cave_after((cave_spot){ row, col }, move)) << move;
-        memcpy(&rows[row], sets, sizeof sets);
-    }
+    cave_move_set sets[CAVE_STENCIL_SIDE][sizeof *rows];
+    memset(sets, UINT8_MAX, sizeof sets);
+    for (int row = 1; row <= CAVE_CONE_SIDE; row++)
+        for (int col = 1; col <= CAVE_CONE_SIDE; col++)
+            if (cave_sees(monster, (cave_spot){ row, col }))
+                for (pz_move move = 0; move < CAVE_MOVES; move++) {
+                    cave_spot step = cave_after((cave_spot){ 0, 0 }, move);
+                    sets[row - step.row][col - step.col] &= (cave_move_set) ~(1 << move);
+                }
+    memcpy(rows, sets, sizeof sets);
 }
 
 static void draw_walls(cave_move_set *cells, const pz_level *level)

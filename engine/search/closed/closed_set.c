@@ -10,6 +10,7 @@
 enum {
     SHARDS_PER_THREAD = 4, /* even one thread gains: a growing table is briefly there twice */
     FEWEST_STATES = 512,   /* a smaller search is over before another form has paid */
+    FEW_RANKS = 256 << 10, /* whose bits are cheaper to set up than hash tables */
     CHEAP_BITS = 4 << 20,  /* that cost next to nothing to clear */
     BITS_PER_STATE = 256,  /* more than this for each state seen are not worth it yet */
     PACKING_MARGIN = 4,    /* a packing may yet double, so it must first pay this many times over */
@@ -241,7 +242,8 @@ bool pz_closed_set_open(pz_closed_set *closed, pz_search *search)
     if (!closed->shards || space->query.error->kind != PZ_ERROR_NONE)
         return false;
     closed->shard_count = count;
-    return open_form(closed, store == PZ_STORE_RANKED ? PZ_RANKED : PZ_HASHED);
+    bool has_few_ranks = closed->ranks.size <= FEW_RANKS && ranks_would_pay(closed);
+    return open_form(closed, store == PZ_STORE_RANKED || has_few_ranks ? PZ_RANKED : PZ_HASHED);
 }
 
 void pz_closed_set_close(pz_closed_set *closed)

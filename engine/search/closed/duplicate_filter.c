@@ -17,7 +17,7 @@ enum {
 bool pz_duplicate_filter_resize(pz_duplicate_filter *filter, size_t count, pz_budget *budget)
 {
     pz_duplicate_filter_free(filter);
-    size_t room = count + BLOCK;
+    size_t room = count + GROUP;
     size_t bytes = 2 * sizeof(uint64_t) + 2 * sizeof(uint32_t) + sizeof(bool);
     filter->keys = pz_budget_alloc(budget, room, bytes);
     if (!filter->keys)
@@ -117,13 +117,13 @@ PZ_SPECIALISED bool add_bits(pz_closed_set *closed, pz_duplicate_filter *filter,
     return true;
 }
 
-/* Sets the bits of BLOCK keys. In the result, the first key's bit is the highest, and says whether
- * that key is new. */
-static inline uint32_t set_block(uint64_t *bits, const uint64_t *keys)
+/* Sets the bits of up to BLOCK keys. The result has a bit for each that is new, from the top down.
+ */
+PZ_SPECIALISED uint32_t set_block(uint64_t *bits, const uint64_t *keys, size_t count)
 {
     uint32_t known = 0;
 #pragma GCC unroll 32
-    for (size_t i = 0; i < BLOCK; i++) {
+    for (size_t i = 0; i < count; i++) {
 #ifdef __x86_64__
         /* Compilers take twice as many instructions. */
         uint64_t *word = &bits[keys[i] / 64];
@@ -132,7 +132,7 @@ static inline uint32_t set_block(uint64_t *bits, const uint64_t *keys)
         known += known + !set_bit(bits, keys[i]);
 #endif
     }
-    return ~known;
+    return (uint32_t)((uint64_t)~known << (BLOCK - count));
 }
 
 typedef uint32_t four_places __attribute__((vector_size(16), aligned(4), may_alias));
@@ -159,14 +159,13 @@ static inline uint32_t *list_block(uint32_t *list, uint32_t first, uint32_t news
  * of new states. That list is therefore made afterwards. */
 static void add_cached_bits(uint64_t *bits, pz_duplicate_filter *filter, size_t count)
 {
-    uint64_t *keys = filter->keys;
+    const uint64_t *keys = filter->keys;
     uint32_t *news = filter->order, *list = filter->fresh;
-    size_t blocks = (count + BLOCK - 1) / BLOCK;
-    for (size_t i = count; i < blocks * BLOCK; i++)
-        keys[i] = keys[0];
-    for (size_t block = 0; block < blocks; block++)
-        news[block] = set_block(bits, keys + block * BLOCK);
-    for (size_t block = 0; block < blocks; block++)
+    size_t last = count / BLOCK;
+    for (size_t block = 0; block < last; block++)
+        news[block] = set_block(bits, keys + block * BLOCK, BLOCK);
+    news[last] = set_block(bits, keys + last * BLOCK, count % BLOCK);
+    for (size_t block = 0; block <= last; block++)
         list = list_block(list, (uint32_t)(block * BLOCK), news[block]);
     filter->fresh_count = (size_t)(list - filter->fresh);
 }
