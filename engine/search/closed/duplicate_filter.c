@@ -117,21 +117,41 @@ PZ_SPECIALISED bool add_bits(pz_closed_set *closed, pz_duplicate_filter *filter,
     return true;
 }
 
-/* Sets the bits of up to BLOCK keys. The result has a bit for each that is new, from the top down.
- */
-PZ_SPECIALISED uint32_t set_block(uint64_t *bits, const uint64_t *keys, size_t count)
+/* Sets the bit, and shifts what it was into `known`. */
+static inline uint32_t set_and_shift(uint64_t *bits, uint64_t key, uint32_t known)
+{
+#ifdef __x86_64__
+    /* Compilers take twice as many instructions. */
+    __asm__("bts %2, %0; adc %1, %1" : "+r"(bits[key / 64]), "+r"(known) : "r"(key) : "cc");
+    return known;
+#else
+    return known << 1 | !set_bit(bits, key);
+#endif
+}
+
+/* Sets the bits of BLOCK keys. The result has a bit for each that is new, from the top down. */
+static inline uint32_t set_block(uint64_t *bits, const uint64_t *keys)
 {
     uint32_t known = 0;
-#pragma GCC unroll 32
-    for (size_t i = 0; i < count; i++) {
-#ifdef __x86_64__
-        /* Compilers take twice as many instructions. */
-        uint64_t *word = &bits[keys[i] / 64];
-        __asm__("bts %2, %0; adc %1, %1" : "+r"(*word), "+r"(known) : "r"(keys[i]) : "cc");
-#else
-        known += known + !set_bit(bits, keys[i]);
-#endif
+#pragma GCC unroll 4
+    for (size_t first = 0; first < BLOCK; first += GROUP) {
+        uint64_t group[GROUP];
+#pragma GCC unroll 8
+        for (size_t i = 0; i < GROUP; i++)
+            group[i] = keys[first + i];
+#pragma GCC unroll 8
+        for (size_t i = 0; i < GROUP; i++)
+            known = set_and_shift(bits, group[i], known);
     }
+    return ~known;
+}
+
+/* The same for fewer keys. */
+static uint32_t set_last_block(uint64_t *bits, const uint64_t *keys, size_t count)
+{
+    uint32_t known = 0;
+    for (size_t i = 0; i < count; i++)
+        known = set_and_shift(bits, keys[i], known);
     return (uint32_t)((uint64_t)~known << (BLOCK - count));
 }
 
@@ -144,12 +164,13 @@ static inline uint32_t *list_block(uint32_t *list, uint32_t first, uint32_t news
         { 0 }, { 3 },    { 2 },    { 2, 3 },    { 1 },    { 1, 3 },    { 1, 2 },    { 1, 2, 3 },
         { 0 }, { 0, 3 }, { 0, 2 }, { 0, 2, 3 }, { 0, 1 }, { 0, 1, 3 }, { 0, 1, 2 }, { 0, 1, 2, 3 },
     };
-    static const uint8_t counts[16] = { 0, 1, 1, 2, 1, 2, 2, 3, 1, 2, 2, 3, 2, 3, 3, 4 };
+    uint32_t pairs = news - (news >> 1 & 0x55555555);
+    uint32_t counts = (pairs & 0x33333333) + (pairs >> 2 & 0x33333333); /* in each four bits */
     four_places base = { first, first, first, first };
 #pragma GCC unroll 8
     for (int shift = BLOCK - 4; shift >= 0; shift -= 4, base += 4) {
         *(four_places *)list = base + places[news >> shift & 15];
-        list += counts[news >> shift & 15];
+        list += counts >> shift & 15;
     }
     return list;
 }
@@ -163,8 +184,8 @@ static void add_cached_bits(uint64_t *bits, pz_duplicate_filter *filter, size_t 
     uint32_t *news = filter->order, *list = filter->fresh;
     size_t last = count / BLOCK;
     for (size_t block = 0; block < last; block++)
-        news[block] = set_block(bits, keys + block * BLOCK, BLOCK);
-    news[last] = set_block(bits, keys + last * BLOCK, count % BLOCK);
+        news[block] = set_block(bits, keys + block * BLOCK);
+    news[last] = set_last_block(bits, keys + last * BLOCK, count % BLOCK);
     for (size_t block = 0; block <= last; block++)
         list = list_block(list, (uint32_t)(block * BLOCK), news[block]);
     filter->fresh_count = (size_t)(list - filter->fresh);
