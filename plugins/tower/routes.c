@@ -34,43 +34,51 @@ KERNEL bool advance(const pz_level *level, const node_set *crests, node_set *nex
     return alive;
 }
 
-KERNEL void note_arrivals(junction *roads, node_set arrivals, int length)
+/* Sixteen lengths at a time, since a loop over the arrivals alone could not be predicted. */
+KERNEL void note_arrivals(junction *roads, node_set arrivals, int16_t length, int nodes)
 {
+    enum { LANES = 16 };
+    static const uint16_t bits[LANES] = { 1 << 0,  1 << 1,  1 << 2,  1 << 3, 1 << 4,  1 << 5,
+                                          1 << 6,  1 << 7,  1 << 8,  1 << 9, 1 << 10, 1 << 11,
+                                          1 << 12, 1 << 13, 1 << 14, 1 << 15 };
     roads->neighbours |= arrivals;
-    for (; arrivals; arrivals &= arrivals - 1)
-        roads->length.to[lowest(arrivals)] = (int16_t)length;
+    for (int16_t *to = roads->length.to; nodes > 0; nodes -= LANES, to += LANES, arrivals >>= LANES)
+        for (int lane = 0; lane < LANES; lane++)
+            to[lane] = (int16_t)((uint16_t)arrivals & bits[lane] ? length : to[lane]);
 }
 
 /* A wave ends on a node, but runs on over the start, which is floor. */
-KERNEL void land(const pz_level *level, node_set *crests, int length)
+KERNEL void land(const pz_level *level, node_set *crests, int16_t length)
 {
     tower_routes *routes = level->routes;
     for (node_set rest = routes->targets; rest; rest &= rest - 1) {
         node_set *arrivals = &crests[routes->cell_of[lowest(rest)]];
-        note_arrivals(&routes->from[lowest(rest)], *arrivals, length);
+        note_arrivals(&routes->from[lowest(rest)], *arrivals, length, routes->nodes);
         *arrivals = 0;
     }
-    note_arrivals(&routes->from[routes->start], crests[level->hero], length);
+    note_arrivals(&routes->from[routes->start], crests[level->hero], length, routes->nodes);
 }
 
 KERNEL void measure_roads(const pz_level *level, pz_host *host)
 {
     tower_routes *routes = level->routes;
-    size_t cells = (size_t)level->cells + STRIDE;
-    routes->cut_off = pz_alloc(host, 3 * cells, sizeof(node_set));
+    /* In each array the map's first cell starts an aligned vector. */
+    size_t lead = STRIDE - (size_t)level->width % STRIDE;
+    size_t cells = ((size_t)level->cells / STRIDE + 3) * STRIDE;
+    routes->cut_off = (node_set *)pz_alloc(host, 3 * cells, sizeof(node_set)) + lead;
     routes->high_bit = routes->cut_off + cells;
     routes->low_bit = routes->high_bit + cells;
     for (int cell = 0; cell < level->cells; cell++)
         routes->cut_off[cell] = level->board[cell] == WALL ? 0 : ~(node_set)0;
 
     node_set *both = pz_alloc(host, 2 * cells, sizeof(node_set));
-    node_set *crests[2] = { both, both + cells };
+    node_set *crests[2] = { both + lead, both + cells + lead };
     for (node_set rest = routes->targets; rest; rest &= rest - 1) {
         int cell = routes->cell_of[lowest(rest)];
         crests[0][cell] = only(lowest(rest));
         routes->cut_off[cell] ^= only(lowest(rest));
     }
-    for (int length = 1; advance(level, crests[(length - 1) % 2], crests[length % 2]); length++)
+    for (int16_t length = 1; advance(level, crests[(length - 1) % 2], crests[length % 2]); length++)
         land(level, crests[length % 2], length);
     pz_release(host, both);
 }
