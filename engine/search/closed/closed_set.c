@@ -2,18 +2,19 @@
  * duplicate_filter.c adds states to it, and shards.c grows its hash tables. */
 #include "search/closed/closed_set.h"
 
+#include "search/closed/cached_bits.h"
 #include "search/closed/prefault.h"
 
 #include <limits.h>
 #include <puzzle/bits.h>
 
 enum {
-    SHARDS_PER_THREAD = 4, /* even one thread gains: a growing table is briefly there twice */
-    FEWEST_STATES = 512,   /* a smaller search is over before another form has paid */
-    FEW_RANKS = 256 << 10, /* whose bits are cheaper to set up than hash tables */
-    CHEAP_BITS = 4 << 20,  /* that cost next to nothing to clear */
-    BITS_PER_STATE = 256,  /* more than this for each state seen are not worth it yet */
-    PACKING_MARGIN = 4,    /* a packing may yet double, so it must first pay this many times over */
+    SHARDS_PER_THREAD = 4,      /* even one thread gains: a growing table is briefly there twice */
+    FEWEST_STATES = 512,        /* a smaller search is over before another form has paid */
+    FEW_RANKS = 256 << 10,      /* whose bits are cheaper to set up than hash tables */
+    CHEAP_BITS = 4 << 20,       /* that cost next to nothing to clear */
+    BITS_PER_STATE = 256,       /* more than this for each state seen are not worth it yet */
+    HASHED_BITS_PER_STATE = 64, /* the least that a hash table takes */
     BATCH = 512
 };
 
@@ -174,13 +175,23 @@ static bool ranks_would_pay(const pz_closed_set *closed)
                           forecast.in_the_end >= within_leap ? within_leap : forecast.soon);
 }
 
+/* A packing may double again and again. So one that takes more than hashing would is not begun
+ * unless it is cheap, and not kept unless there is memory to spare. */
+static bool packing_would_pay(const pz_closed_set *closed, uint64_t size)
+{
+    uint64_t states = closed->forecast.soon;
+    if (!bits_would_pay(closed, size, states))
+        return false;
+    return size / HASHED_BITS_PER_STATE <= states ||
+           ((closed->form == PZ_PACKED || size <= CHEAP_BITS) &&
+            size / CHAR_BIT <= pz_memory_available(closed->search->budget->memory) / 8);
+}
+
 /* A packed key is quicker to make than a rank, which counts until the bits leave the cache. */
 static pz_closed_form best_form(const pz_closed_set *closed, const pz_packing *packing)
 {
     bool ranks_pay = ranks_would_pay(closed);
-    uint64_t states = closed->forecast.soon / (closed->form == PZ_PACKED ? 1 : PACKING_MARGIN);
-    if (bits_would_pay(closed, packing->size, states) &&
-        (!ranks_pay || packing->size <= PZ_CACHED_BITS))
+    if (packing_would_pay(closed, packing->size) && (!ranks_pay || packing->size <= PZ_CACHED_BITS))
         return PZ_PACKED;
     return ranks_pay ? PZ_RANKED : PZ_HASHED;
 }

@@ -2,13 +2,14 @@
  * state is new is too hard for a processor to guess, so nothing here branches on it. */
 #include "search/closed/closed_set.h"
 
+#include "search/closed/cached_bits.h"
+
 #include <puzzle/bits.h>
 
 enum {
     HASH_SHARD_SHIFT = 26, /* just below the bits that tables use */
     BIT_SHARD_SHIFT = 9,   /* a cache line of bits belongs to one shard */
     BURST = 16,
-    BLOCK = 32,
     /* Many machines hold back a load until they know where each earlier store goes. A loop whose
      * stores go where its loads say therefore does a group of loads, and then the stores. */
     GROUP = 8
@@ -71,7 +72,7 @@ PZ_SPECIALISED void prefetch(const pz_closed_set *closed, const pz_duplicate_fil
         uint64_t key = key_of(filter, i, shared);
         const pz_shard *shard = &closed->shards[key >> HASH_SHARD_SHIFT & mask];
         if (closed->bits)
-            __builtin_prefetch(&closed->bits[key < closed->bit_count ? key / 64 : 0]);
+            __builtin_prefetch(&closed->bits[key == PZ_OUTLIER ? 0 : key / 64]);
         else if (closed->state_size <= sizeof(uint64_t))
             __builtin_prefetch(pz_word_set_home(&shard->words, key));
         else
@@ -79,116 +80,27 @@ PZ_SPECIALISED void prefetch(const pz_closed_set *closed, const pz_duplicate_fil
     }
 }
 
-/* Returns whether the bit was clear. */
-static inline bool set_bit(uint64_t *bits, uint64_t key)
-{
-    uint64_t before = bits[key / 64], after = before | (uint64_t)1 << key % 64;
-    bits[key / 64] = after;
-    return before < after;
-}
-
-typedef enum outcome { KNOWN, FRESH, FAILED } outcome;
-
-/* For a state whose key has no bit. From a ranking, that is the plugin's fault. */
-static __attribute__((cold)) outcome add_outlier(pz_closed_set *closed, const void *state)
-{
-    size_t known = closed->outliers.count;
-    pz_id id;
-    if (closed->form == PZ_RANKED || !pz_store_add(&closed->outliers, state, 1, &id))
-        return FAILED;
-    return id == known ? FRESH : KNOWN;
-}
-
 PZ_SPECIALISED bool add_bits(pz_closed_set *closed, pz_duplicate_filter *filter, stretch part,
                              bool shared)
 {
     uint64_t *bits = closed->bits;
-    uint64_t bit_count = closed->bit_count;
     for (size_t i = part.first; i < part.end; i++) {
         size_t place = place_of(filter, i, shared);
         uint64_t key = key_of(filter, i, shared);
-        outcome added = key < bit_count
-                            ? (outcome)set_bit(bits, key)
-                            : add_outlier(closed, part.states + place * closed->state_size);
-        if (added == FAILED)
-            return false;
-        note(filter, place, added == FRESH, shared);
+        bool fresh;
+        if (__builtin_expect(key == PZ_OUTLIER, 0)) {
+            size_t known = closed->outliers.count;
+            pz_id id;
+            if (!pz_store_add(&closed->outliers, part.states + place * closed->state_size, 1, &id))
+                return false;
+            fresh = id == known;
+        } else {
+            fresh = !pz_bit_test(bits, key);
+            pz_bit_set(bits, key);
+        }
+        note(filter, place, fresh, shared);
     }
     return true;
-}
-
-/* Sets the bit, and shifts what it was into `known`. */
-static inline uint32_t set_and_shift(uint64_t *bits, uint64_t key, uint32_t known)
-{
-#ifdef __x86_64__
-    /* Compilers take twice as many instructions. */
-    __asm__("bts %2, %0; adc %1, %1" : "+r"(bits[key / 64]), "+r"(known) : "r"(key) : "cc");
-    return known;
-#else
-    return known << 1 | !set_bit(bits, key);
-#endif
-}
-
-/* Sets the bits of BLOCK keys. The result has a bit for each that is new, from the top down. */
-static inline uint32_t set_block(uint64_t *bits, const uint64_t *keys)
-{
-    uint32_t known = 0;
-#pragma GCC unroll 4
-    for (size_t first = 0; first < BLOCK; first += GROUP) {
-        uint64_t group[GROUP];
-#pragma GCC unroll 8
-        for (size_t i = 0; i < GROUP; i++)
-            group[i] = keys[first + i];
-#pragma GCC unroll 8
-        for (size_t i = 0; i < GROUP; i++)
-            known = set_and_shift(bits, group[i], known);
-    }
-    return ~known;
-}
-
-/* The same for fewer keys. */
-static uint32_t set_last_block(uint64_t *bits, const uint64_t *keys, size_t count)
-{
-    uint32_t known = 0;
-    for (size_t i = 0; i < count; i++)
-        known = set_and_shift(bits, keys[i], known);
-    return (uint32_t)((uint64_t)~known << (BLOCK - count));
-}
-
-typedef uint32_t four_places __attribute__((vector_size(16), aligned(4), may_alias));
-
-/* Appends the places of the new states in a block, four at a time, and returns the list's end. */
-static inline uint32_t *list_block(uint32_t *list, uint32_t first, uint32_t news)
-{
-    static const four_places places[16] = {
-        { 0 }, { 3 },    { 2 },    { 2, 3 },    { 1 },    { 1, 3 },    { 1, 2 },    { 1, 2, 3 },
-        { 0 }, { 0, 3 }, { 0, 2 }, { 0, 2, 3 }, { 0, 1 }, { 0, 1, 3 }, { 0, 1, 2 }, { 0, 1, 2, 3 },
-    };
-    uint32_t pairs = news - (news >> 1 & 0x55555555);
-    uint32_t counts = (pairs & 0x33333333) + (pairs >> 2 & 0x33333333); /* in each four bits */
-    four_places base = { first, first, first, first };
-#pragma GCC unroll 8
-    for (int shift = BLOCK - 4; shift >= 0; shift -= 4, base += 4) {
-        *(four_places *)list = base + places[news >> shift & 15];
-        list += counts >> shift & 15;
-    }
-    return list;
-}
-
-/* For a thread that is alone, if every key has a bit and the bits are in the cache. A load here
- * often reads what was just stored, so a processor would hold it back behind each store to the list
- * of new states. That list is therefore made afterwards. */
-static void add_cached_bits(uint64_t *bits, pz_duplicate_filter *filter, size_t count)
-{
-    const uint64_t *keys = filter->keys;
-    uint32_t *news = filter->order, *list = filter->fresh;
-    size_t last = count / BLOCK;
-    for (size_t block = 0; block < last; block++)
-        news[block] = set_block(bits, keys + block * BLOCK);
-    news[last] = set_last_block(bits, keys + last * BLOCK, count % BLOCK);
-    for (size_t block = 0; block <= last; block++)
-        list = list_block(list, (uint32_t)(block * BLOCK), news[block]);
-    filter->fresh_count = (size_t)(list - filter->fresh);
 }
 
 PZ_SPECIALISED bool add_hashed(const pz_closed_set *closed, pz_duplicate_filter *filter,
@@ -366,15 +278,16 @@ bool pz_closed_set_add(pz_closed_set *closed, pz_duplicate_filter *filter, const
         all_have_bits = find_keys(closed, states, count, filter->keys);
     }
     if (all_have_bits && ticket == PZ_ALONE && has_cached_bits(closed)) {
-        add_cached_bits(closed->bits, filter, count);
+        filter->fresh_count =
+            pz_cached_bits_set(closed->bits, filter->keys, count, filter->fresh, filter->order);
         return true;
     }
     filter->fresh_count = 0;
-    stretch whole = { states, 0, count };
+    filter->bad_rank = !all_have_bits && closed->form == PZ_RANKED;
+    stretch whole = { states, 0, filter->bad_rank ? 0 : count };
     bool added = ticket == PZ_ALONE ? add_alone(closed, filter, whole)
                                     : add_shared(closed, filter, whole, ticket);
-    filter->bad_rank = !added && closed->form == PZ_RANKED;
-    return added;
+    return added && !filter->bad_rank;
 }
 
 bool pz_closed_set_has(const pz_closed_set *closed, const void *state)

@@ -1,11 +1,13 @@
 #include "search/closed/packing.h"
 
+#include "search/closed/cached_bits.h"
+
 #include <puzzle/host.h>
 
 /* States that are generated together tend to have neighbouring keys, and setting one bit of a word
  * must wait for the last. So in an array that stays in the cache, a key's lowest bits also flip
  * those that pick its cache line. */
-enum { SCATTER_BITS = 3, LINE_BITS = 9, FEWEST_KEY_BITS = LINE_BITS + SCATTER_BITS };
+enum { SCATTER_BITS = 6, LINE_BITS = 9, FEWEST_KEY_BITS = LINE_BITS + SCATTER_BITS };
 
 enum { LANES = 4 };
 typedef uint64_t lanes
@@ -14,7 +16,7 @@ typedef uint64_t lanes
 /* It is its own inverse, and serves both words and lanes. */
 #define SCATTERED(key, scatter) ((key) ^ ((key) & (scatter)) << LINE_BITS)
 
-/* The bits of a word of the state, with zeros past the state's end. */
+/* A word of the state, with zeros past the state's end. */
 PZ_SPECIALISED uint64_t word_of(const unsigned char *state, size_t word, size_t size)
 {
     uint64_t bits = 0;
@@ -24,14 +26,6 @@ PZ_SPECIALISED uint64_t word_of(const unsigned char *state, size_t word, size_t 
     else
         memcpy(&bits, state + word * sizeof bits, left);
     return bits;
-}
-
-static uint64_t varying_bits(const pz_packing *packing, size_t word)
-{
-    uint64_t all = 0;
-    size_t left = packing->state_size - word * sizeof all;
-    memset(&all, 0xFF, left < sizeof all ? left : sizeof all);
-    return all & ~packing->fixed[word];
 }
 
 /* Gives the group the lowest fields of `*varying`, which loses them. Returns their width. */
@@ -53,7 +47,7 @@ static void lay_out(pz_packing *packing)
 {
     unsigned bits = 0;
     for (size_t word = 0; word < packing->word_count; word++)
-        bits += (unsigned)__builtin_popcountll(varying_bits(packing, word));
+        bits += (unsigned)__builtin_popcountll(packing->varying[word]);
     packing->size = packing->group_count = 0;
     if (bits > PZ_MOST_KEY_BITS)
         return;
@@ -62,7 +56,7 @@ static void lay_out(pz_packing *packing)
 
     unsigned place = 0;
     for (size_t word = 0; word < packing->word_count; word++) {
-        uint64_t varying = varying_bits(packing, word);
+        uint64_t varying = packing->varying[word];
         do {
             pz_field_group *group = &packing->groups[packing->group_count++];
             *group = (pz_field_group){ .word = (uint8_t)word, .place = (uint8_t)place };
@@ -96,11 +90,11 @@ void pz_packing_widen(pz_packing *packing, const void *states, size_t count)
     if (packing->size == 0)
         return;
     for (size_t word = 0; word < packing->word_count; word++) {
-        uint64_t varying =
-            varying_bits(packing, word) |
-            PZ_FOR_SIZE(packing->state_size, differences, packing, states, count, word);
+        uint64_t varying = packing->varying[word] | PZ_FOR_SIZE(packing->state_size, differences,
+                                                                packing, states, count, word);
         /* A lone bit between two that vary is likely to follow, and would split their field. */
-        packing->fixed[word] &= ~(varying | (varying << 1 & varying >> 1));
+        packing->varying[word] = varying | (varying << 1 & varying >> 1);
+        packing->fixed[word] &= ~packing->varying[word];
     }
     lay_out(packing);
 }
@@ -110,7 +104,7 @@ bool pz_packing_keeps_keys(const pz_packing *packing, const pz_packing *wider)
 {
     bool has_new_bits = false;
     for (size_t word = 0; word < packing->word_count; word++) {
-        uint64_t old = varying_bits(packing, word), added = varying_bits(wider, word) ^ old;
+        uint64_t old = packing->varying[word], added = wider->varying[word] ^ old;
         if (has_new_bits ? old != 0 : added && (added & -added) < old)
             return false;
         has_new_bits |= added != 0;

@@ -33,8 +33,9 @@ typedef struct pz_packing {
     size_t state_size, word_count;
     bool has_avx2;
     uint64_t start[PZ_MOST_PACKED_WORDS];
-    uint64_t fixed[PZ_MOST_PACKED_WORDS]; /* the bits in which every state is as the start */
-    uint64_t scatter;                     /* the bits of a key that also pick its cache line */
+    /* The bits in which some state differs from the start, and the state's other bits. */
+    uint64_t varying[PZ_MOST_PACKED_WORDS], fixed[PZ_MOST_PACKED_WORDS];
+    uint64_t scatter; /* the bits of a key that also pick its cache line */
     size_t group_count;
     pz_field_group groups[PZ_MOST_FIELD_GROUPS];
 } pz_packing;
@@ -54,8 +55,5 @@ bool pz_packing_pack(const pz_packing *packing, const void *states, size_t count
 
 /* `states` needs room for a whole number of words for each state. */
 void pz_packing_unpack(const pz_packing *packing, const uint64_t *keys, size_t count, void *states);
-
-/* A bit array with no more bits than this stays in the processor's cache. */
-#define PZ_CACHED_BITS (8 << 20)
 
 #endif
