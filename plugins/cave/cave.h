@@ -109,6 +109,7 @@ static inline cave_spot cave_after(cave_spot spot, pz_move move)
 typedef uint64_t cave_state;
 
 #define CAVE_SIDE_BITS 10
+#define CAVE_ONE_SECOND ((cave_state)1 << 2 * CAVE_SIDE_BITS)
 #define CAVE_LAST_SECOND (UINT64_MAX >> 2 * CAVE_SIDE_BITS)
 
 static inline cave_state cave_state_at(cave_spot hero, uint64_t second)

@@ -1,3 +1,4 @@
+/* A drawing starts from the moves that walls allow, and each monster masks some with a stencil. */
 #include "move_map.h"
 
 /* Rows share the margin between them. */
@@ -23,8 +24,7 @@ static void list_moves(cave_move_list *list, unsigned set)
     for (pz_move move = 0; move < CAVE_MOVES; move++)
         if (set >> move & 1) {
             list->steps[list->count] = (pz_step){ .cost = 1, .move = move };
-            list->offsets[list->count++] =
-                cave_state_at((cave_spot){ 0, 0 }, 1) + cave_state_step(move);
+            list->offsets[list->count++] = CAVE_ONE_SECOND + cave_state_step(move);
         }
 }
 

@@ -46,9 +46,19 @@ static inline size_t cave_move_map_place(size_t width, cave_spot spot)
     return ((size_t)spot.row + CAVE_REACH) * width + (size_t)spot.col + CAVE_REACH;
 }
 
-static inline const cave_move_list *cave_moves_from(const cave_move_map *map, cave_spot hero)
+/* `from` is one second before the map's. All five places are written, however many are kept. */
+static inline void cave_move_map_emit(const cave_move_map *map, cave_state from, pz_successors *out)
 {
-    return &map->lists[map->cells[cave_move_map_place(map->width, hero)]];
+    typedef cave_state pair __attribute__((vector_size(16), aligned(8), may_alias));
+    const cave_move_list *list =
+        &map->lists[map->cells[cave_move_map_place(map->width, cave_hero(&from))]];
+    cave_state *states = (cave_state *)out->states + out->count;
+    pz_step *steps = out->steps + out->count;
+    out->count += list->count;
+    *(pair *)&states[0] = from + *(const pair *)&list->offsets[0];
+    *(pair *)&states[2] = from + *(const pair *)&list->offsets[2];
+    states[4] = from + list->offsets[4];
+    memcpy(steps, list->steps, sizeof list->steps);
 }
 
 #endif

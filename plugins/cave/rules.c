@@ -5,7 +5,8 @@
 
 /* The map is cut into tiles. A tile and the ring of cells around it make a square, whose sight at
  * one second settles every move from inside the tile. Each thread remembers the last squares that
- * it worked out, so neighbouring states share the work in whatever order they are visited. */
+ * it worked out, so neighbouring states share the work in whatever order they are visited. The
+ * tiles follow the map of moves in scratch memory. */
 enum { TILE_SIDE = CAVE_SQUARE_SIDE - 2, CACHED_SECONDS = 4 };
 
 typedef struct cached_square {
@@ -50,8 +51,7 @@ void cave_initial(const pz_level *level, void *state)
 
 bool cave_is_goal(const pz_level *level, const void *state)
 {
-    cave_state place = *(const cave_state *)state % cave_state_at((cave_spot){ 0, 0 }, 1);
-    return place == cave_state_at(level->exit, 0);
+    return *(const cave_state *)state % CAVE_ONE_SECOND == cave_state_at(level->exit, 0);
 }
 
 static uint64_t open_in_square(const pz_level *level, cave_spot corner)
@@ -122,25 +122,11 @@ static __attribute__((noinline)) void look_around(const pz_level *level, const v
     cave_move_map_request(out->scratch, level, now + 1);
 }
 
-/* All five places are written, whichever are kept. */
-static void emit_list(const cave_move_list *list, cave_state from, pz_successors *out)
-{
-    typedef cave_state pair __attribute__((vector_size(16), aligned(8), may_alias));
-    size_t count = out->count;
-    cave_state *states = (cave_state *)out->states + count;
-    pz_step *steps = out->steps + count;
-    out->count = count + list->count;
-    *(pair *)&states[0] = from + *(const pair *)&list->offsets[0];
-    *(pair *)&states[2] = from + *(const pair *)&list->offsets[2];
-    states[4] = from + list->offsets[4];
-    memcpy(steps, list->steps, sizeof list->steps);
-}
-
 void cave_successors(const pz_level *level, const void *state, pz_successors *out)
 {
     const cave_move_map *map = out->scratch;
     if (__builtin_expect(cave_second(state) + 1 == map->second, 1))
-        emit_list(cave_moves_from(map, cave_hero(state)), *(const cave_state *)state, out);
+        cave_move_map_emit(map, *(const cave_state *)state, out);
     else
         look_around(level, state, out);
 }
