@@ -72,11 +72,22 @@ PZ_SPECIALISED uint64_t pz_state_hash(const void *state, size_t size)
     return pz_word_hash(hash ^ pz_state_word(bytes + last, sizeof(uint64_t)));
 }
 
+/* Up to this size, a loop over words is quicker than a call. */
+#define PZ_SHORT_STATE 64
+
 PZ_SPECIALISED bool pz_state_equal(const void *a, const void *b, size_t size)
 {
-    if (size <= sizeof(uint64_t))
+    enum { WORD = sizeof(uint64_t) };
+    if (size <= WORD)
         return pz_state_word(a, size) == pz_state_word(b, size);
-    return memcmp(a, b, size) == 0;
+    if (size > PZ_SHORT_STATE)
+        return memcmp(a, b, size) == 0;
+    const unsigned char *left = a, *right = b;
+    size_t last = size - WORD;
+    uint64_t difference = pz_state_word(left + last, WORD) ^ pz_state_word(right + last, WORD);
+    for (size_t at = 0; at < last; at += WORD)
+        difference |= pz_state_word(left + at, WORD) ^ pz_state_word(right + at, WORD);
+    return difference == 0;
 }
 
 #endif
