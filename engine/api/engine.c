@@ -121,10 +121,12 @@ bool pz_engine_set_up(pz_engine *engine, pz_error *error)
         return true;
     pz_config *config = pz_config_copy(engine->config);
     pz_kept_setup *kept = config ? pz_config_alloc(config, sizeof *kept) : NULL;
+    if (!kept)
+        pz_error_no_memory(error);
     if (!kept || !pz_engine_make_setup(engine, &engine->settings, config, &kept->base, error) ||
         !read_named_rules(engine, kept, error)) {
         pz_config_free(config);
-        return !kept && pz_error_no_memory(error);
+        return false;
     }
     kept->earlier = engine->kept;
     kept->config = config;

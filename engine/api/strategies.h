@@ -21,9 +21,10 @@ bool pz_strategy_check_name(const pz_assignment *assignment, const char *plugin_
 bool pz_strategy_choose(pz_search_settings *search, const char *plugin_path, pz_config *config,
                         const pz_game *game, pz_error *error);
 
-/* Whether it is an option of any strategy or heuristic plugin; and of one that `search` has loaded.
- */
+/* Whether it is an option of any strategy or heuristic plugin. */
 bool pz_setting_is_for_plugin(const pz_assignment *assignment);
+
+/* The same, of one that `search` has loaded. */
 bool pz_setting_reaches_plugin(const pz_assignment *assignment, const pz_search_settings *search);
 
 #endif

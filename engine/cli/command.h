@@ -38,10 +38,9 @@ typedef struct pz_command {
     const char *repeatable; /* optional: a text flag whose values add up, with newlines between */
 
     pz_searching searches;
-    const char *const
-        *ignores;    /* optional, from PZ_NAMES: further keys that have no effect on it */
-    bool plays_dice; /* in a game with dice it plays, and does not search */
-    bool is_random;  /* it uses the seed even in a game without dice */
+    const char *const *ignores; /* optional: further keys that have no effect on it */
+    bool plays_dice;            /* in a game with dice it plays, and does not search */
+    bool is_random;             /* it uses the seed even in a game without dice */
 
     bool writes_csv; /* it serves --format=csv */
     bool game_is_optional;

@@ -76,6 +76,7 @@ static bool is_input(const run_files *run, const char *path)
     const pz_search_settings *search = &run->engine->settings.search;
     return pz_is_open_as(STDIN_FILENO, &file) || names(run->engine->plugin.path, &file) ||
            (search->loaded_strategy && names(search->loaded_strategy->path, &file)) ||
+           (search->loaded_heuristic && names(search->loaded_heuristic->path, &file)) ||
            any_names(run->arguments->operands, &file) ||
            any_names(run->arguments->program, &file) || is_config(run, &file);
 }

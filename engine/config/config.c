@@ -104,14 +104,12 @@ bool pz_config_assign(pz_config *config, const char *name, const char *value, co
         return pz_error_set(error, PZ_ERROR_INPUT,
                             "%s: expected SECTION.KEY=VALUE, but found \"%s=%s\"", origin, name,
                             value);
-    const pz_assignment assignment = { .section =
-                                           pz_config_keep(config, name, (size_t)(dot - name)),
-                                       .key = dot + 1,
-                                       .value = value,
-                                       .origin = origin };
+    const char *section = pz_config_keep(config, name, (size_t)(dot - name));
+    const pz_assignment assignment = {
+        .section = section, .key = dot + 1, .value = value, .origin = origin
+    };
     pz_config_begin_layer(config);
-    return assignment.section ? pz_config_add(config, &assignment, error)
-                              : pz_error_no_memory(error);
+    return section ? pz_config_add(config, &assignment, error) : pz_error_no_memory(error);
 }
 
 bool pz_config_set(pz_config *config, const char *setting, const char *origin, pz_error *error)

@@ -80,9 +80,9 @@ static bool add_varied(builder *self, const char *line)
 
 static void add_every_strategy(builder *self)
 {
-    bool (*describe)(size_t, const char **, const char **) = pz_chance_of(self->engine->plugin.game)
-                                                                 ? pz_chance_strategy_describe
-                                                                 : pz_strategy_describe;
+    const pz_game *game = self->engine->plugin.game;
+    bool (*describe)(size_t, const char **, const char **) =
+        pz_chance_of(game) ? pz_chance_strategy_describe : pz_strategy_describe;
     axis *strategies = &self->axes[STRATEGIES];
     const char *name, *summary;
     for (size_t i = 0; describe(i, &name, &summary); i++)

@@ -211,8 +211,8 @@ static pz_exit run(pz_session *session)
                  (!task.starts || read_starts(session, &starts, &error)) &&
                  pz_generation_task_check(&task, &error) &&
                  pz_output_open(&output, asked->output, &error);
-    pz_budget_init(&budget, &engine->memory, &engine->cores, engine->cancelled, search->time_limit,
-                   0);
+    double seconds = search->time_limit;
+    pz_budget_init(&budget, &engine->memory, &engine->cores, engine->cancelled, seconds, 0);
     pz_exit code = ready ? pz_output_close(&output, generate(engine, &task, &output))
                          : pz_console_report(&error);
     pz_level_file_free(&starts);
