@@ -26,21 +26,15 @@ static bool receive_states(void *context, pz_placement at, unsigned char *states
 
 PZ_SPECIALISED bool post_states(pz_exchange *exchange, const pz_successors *children, size_t size)
 {
-    /* Owners first: a processor holds back each post until it knows where the last one went. */
-    enum { GROUP = 64 };
-    for (size_t first = 0; first < children->count; first += GROUP) {
-        const unsigned char *states = children->states + first * size;
-        size_t count = children->count - first < GROUP ? children->count - first : GROUP;
-        unsigned owners[GROUP];
+    for (size_t done = 0, count; done < children->count; done += count) {
+        const unsigned char *states = children->states + done * size;
+        void *records[PZ_POST_GROUP];
+        count = pz_exchange_post_states(exchange, 0, states, children->count - done, records, size,
+                                        size);
+        if (count == 0)
+            return false;
         for (size_t i = 0; i < count; i++)
-            owners[i] =
-                pz_owner_among(exchange->partitions, pz_state_hash(states + i * size, size));
-        for (size_t i = 0; i < count; i++) {
-            void *record = pz_exchange_post(exchange, &exchange->outboxes[owners[i]], size);
-            if (!record)
-                return false;
-            memcpy(record, states + i * size, size);
-        }
+            memcpy(records[i], states + i * size, size);
     }
     return true;
 }

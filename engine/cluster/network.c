@@ -2,9 +2,13 @@
 #include "cluster/network.h"
 
 #include <mpi.h>
+#include <netinet/in.h>
+#include <netinet/tcp.h>
 #include <sched.h>
 #include <stdlib.h>
+#include <string.h>
 #include <time.h>
+#include <unistd.h>
 
 #define BUSY_SECONDS 0.01
 enum { NAP_NANOSECONDS = 200000 };
@@ -12,10 +16,33 @@ enum { NAP_NANOSECONDS = 200000 };
 /* MPI has one world for each process, and so this has one set of lanes. */
 static MPI_Request (*lanes)[PZ_LANES];
 
+/* Open MPI takes 0.2 s to look for fast networks, which a job on one machine has no use for. A
+ * choice in mpirun's arguments or in the environment stands. */
+static void skip_networks_on_one_machine(void)
+{
+    const char *here = getenv("OMPI_COMM_WORLD_LOCAL_SIZE"), *all = getenv("OMPI_COMM_WORLD_SIZE");
+    if (!here || !all || strcmp(here, all) != 0 || getenv("OMPI_MCA_pml") ||
+        getenv("OMPI_MCA_btl") || getenv("OMPI_MCA_mtl"))
+        return;
+    setenv("OMPI_MCA_pml", "ob1", true);
+    setenv("OMPI_MCA_btl", "self,vader", true);
+}
+
+/* Open MPI says goodbye to the launcher in small TCP packets, and Nagle's algorithm holds one back
+ * for 40 ms. It does not tell which socket that is, but the engine has none of its own. */
+static void send_small_packets_at_once(void)
+{
+    enum { EARLY_DESCRIPTORS = 64 };
+    for (int descriptor = STDERR_FILENO + 1; descriptor < EARLY_DESCRIPTORS; descriptor++)
+        setsockopt(descriptor, IPPROTO_TCP, TCP_NODELAY, &(int){ 1 }, sizeof(int));
+}
+
 static bool start(unsigned *rank, unsigned *ranks)
 {
     int own, count;
+    skip_networks_on_one_machine();
     MPI_Init(NULL, NULL);
+    send_small_packets_at_once();
     MPI_Comm_rank(MPI_COMM_WORLD, &own);
     MPI_Comm_size(MPI_COMM_WORLD, &count);
     *rank = (unsigned)own;
@@ -66,7 +93,7 @@ static void gather(const void *mine, void *all, size_t size)
     await(&request);
 }
 
-static void send(unsigned to, unsigned lane, const void *data, size_t size, bool last)
+static void send_message(unsigned to, unsigned lane, const void *data, size_t size, bool last)
 {
     MPI_Isend(data, (int)size, MPI_BYTE, (int)to, last, MPI_COMM_WORLD, &lanes[to][lane]);
 }
@@ -97,7 +124,7 @@ __attribute__((visibility("default"))) const pz_network pz_network_module = {
     .stop = stop,
     .broadcast = broadcast,
     .gather = gather,
-    .send = send,
+    .send = send_message,
     .is_free = is_free,
     .receive = receive,
 };

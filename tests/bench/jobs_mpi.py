@@ -42,18 +42,7 @@ def mpirun(ranks: int, command: Command) -> Command:
     if not shutil.which("mpirun") or not (BUILD / "modules/.libs/network.so").exists():
         raise Skip("the engine was built without MPI")
     as_root = ["--allow-run-as-root"] if os.geteuid() == 0 else []
-    # Naming the transport spares the time that Open MPI takes to look for fast networks.
-    local = ["--mca", "pml", "ob1", "--mca", "btl", "self,vader"]
-    return [
-        "mpirun",
-        "--oversubscribe",
-        *as_root,
-        *local,
-        "-n",
-        str(ranks),
-        *command,
-        "--strategy=mpi",
-    ]
+    return ["mpirun", "--oversubscribe", *as_root, "-n", str(ranks), *command, "--strategy=mpi"]
 
 
 def peaks_of_ranks(ranks: int, command: Command) -> tuple[float, str]:

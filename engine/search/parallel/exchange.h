@@ -108,4 +108,33 @@ PZ_SPECIALISED void *pz_exchange_post(pz_exchange *exchange, pz_outbox *outbox, 
     return outbox->next - size;
 }
 
+#define PZ_POST_GROUP 32
+
+/* The same for the first few of `count` states, each with its owner. Returns how many records there
+ * are, or 0 on failure. Many processors hold back a load until they know where each earlier store
+ * goes, so it pays to find all the owners first, and then all the places. */
+PZ_SPECIALISED size_t pz_exchange_post_states(pz_exchange *exchange, unsigned thread,
+                                              const unsigned char *states, size_t count,
+                                              void *records[PZ_POST_GROUP], size_t record_size,
+                                              size_t state_size)
+{
+    pz_outbox *outboxes = pz_exchange_outboxes(exchange, thread), *targets[PZ_POST_GROUP];
+    unsigned partitions = exchange->partitions;
+    count = count < PZ_POST_GROUP ? count : PZ_POST_GROUP;
+    for (size_t i = 0; i < count; i++)
+        targets[i] =
+            outboxes +
+            (partitions == 1
+                 ? 0
+                 : pz_owner_among(partitions, pz_state_hash(states + i * state_size, state_size)));
+    if (targets[0]->next == targets[0]->end && !exchange->make_room(exchange, targets[0]))
+        return 0;
+    size_t posted = 0;
+    for (; posted < count && targets[posted]->next != targets[posted]->end; posted++) {
+        records[posted] = targets[posted]->next;
+        targets[posted]->next += record_size;
+    }
+    return posted;
+}
+
 #endif

@@ -19,7 +19,6 @@ enum {
 /* One thread's buffers. */
 typedef struct pz_hda_worker {
     alignas(PZ_CACHE_LINE) pz_successors children;
-    unsigned *owners; /* of the children */
     pz_id *chosen;
     pz_cost *costs; /* of the chosen; an arrival may lower a node's own before its turn */
 
@@ -162,8 +161,7 @@ static bool equip(worker *self, const pz_space *space, const pz_exchange *exchan
     self->chosen = pz_budget_alloc(budget, most_chosen(exchange, 1), sizeof *self->chosen);
     self->costs = pz_budget_alloc(budget, most_chosen(exchange, 1), sizeof *self->costs);
     self->states = pz_budget_alloc(budget, most_received(size), size);
-    self->owners = pz_budget_alloc(budget, space->shape.max_successors, sizeof *self->owners);
-    return self->owners && self->chosen && self->costs && self->states &&
+    return self->chosen && self->costs && self->states &&
            pz_successors_init(&self->children, space, 1);
 }
 
@@ -188,7 +186,6 @@ void pz_hda_close(pz_hda *self)
     for (unsigned thread = 0; self->workers && thread < self->exchange->threads; thread++) {
         worker *each = &self->workers[thread];
         pz_successors_free(&each->children);
-        pz_memory_free(each->owners);
         pz_memory_free(each->chosen);
         pz_memory_free(each->costs);
         pz_memory_free(each->states);
@@ -209,22 +206,22 @@ size_t pz_hda_take(const pz_graph *graph, pz_open_list *open, uint64_t key, pz_i
 PZ_SPECIALISED bool post_children(const pz_hda *self, pz_placement at, pz_id parent, pz_cost cost,
                                   size_t size)
 {
-    pz_exchange *exchange = self->exchange;
-    const worker *own = &self->workers[at.thread];
-    const pz_successors children = own->children;
-    /* Owners first: a processor holds back each post until it knows where the last one went. */
-    for (size_t i = 0; i < children.count; i++)
-        own->owners[i] = pz_partitions_owner(&self->partitions, children.states + i * size, size);
-    pz_outbox *outboxes = pz_exchange_outboxes(exchange, at.thread);
-    for (size_t i = 0; i < children.count; i++) {
-        pz_arrival *arrival =
-            pz_exchange_post(exchange, &outboxes[own->owners[i]], pz_arrival_size(size));
-        if (!arrival)
+    const pz_successors children = self->workers[at.thread].children;
+    for (size_t done = 0, count; done < children.count; done += count) {
+        const unsigned char *states = children.states + done * size;
+        void *records[PZ_POST_GROUP];
+        count = pz_exchange_post_states(self->exchange, at.thread, states, children.count - done,
+                                        records, pz_arrival_size(size), size);
+        if (count == 0)
             return false;
-        pz_step step = children.steps[i];
-        *arrival = (pz_arrival){ cost + step.cost, parent,
-                                 pz_partitions_via(&self->partitions, at.partition, step.move) };
-        memcpy(arrival->state, children.states + i * size, size);
+        for (size_t i = 0; i < count; i++) {
+            pz_arrival *arrival = records[i];
+            pz_step step = children.steps[done + i];
+            *arrival =
+                (pz_arrival){ cost + step.cost, parent,
+                              pz_partitions_via(&self->partitions, at.partition, step.move) };
+            memcpy(arrival->state, states + i * size, size);
+        }
     }
     return true;
 }
