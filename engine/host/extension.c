@@ -1,5 +1,7 @@
 #include "host/extension.h"
 
+#include "host/locate.h"
+
 #include <ctype.h>
 #include <puzzle/ext/abstraction.h>
 #include <puzzle/ext/chance.h>
@@ -349,11 +351,6 @@ static bool validate_extensions(const pz_extension *list, const char *path, pz_e
     return true;
 }
 
-static bool is_plain_name(const char *name)
-{
-    return *name && name[strspn(name, "abcdefghijklmnopqrstuvwxyz0123456789_-")] == '\0';
-}
-
 static bool are_move_letters(const char *letters)
 {
     for (; *letters; letters++)
@@ -378,7 +375,7 @@ bool pz_game_validate(const pz_game *game, const char *path, pz_error *error)
     if (missing)
         return pz_error_set(error, PZ_ERROR_PLUGIN,
                             "plugin %s is missing `%s`, which every game needs", path, missing);
-    if (!is_plain_name(game->name))
+    if (!pz_is_plugin_name(game->name))
         return pz_error_set(error, PZ_ERROR_PLUGIN,
                             "plugin %s: a game's name has only a-z, 0-9, '_' and '-'", path);
     if (game->move_letters && !are_move_letters(game->move_letters))

@@ -187,6 +187,11 @@ static bool find_plugin_in_any_case(const char *name, const char *plugin_path, c
     return false;
 }
 
+bool pz_is_plugin_name(const char *name)
+{
+    return *name && name[strspn(name, "abcdefghijklmnopqrstuvwxyz0123456789_-")] == '\0';
+}
+
 bool pz_is_plugin_path(const char *name)
 {
     return strchr(name, '/') || ends_with(name, SUFFIX);

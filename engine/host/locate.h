@@ -28,6 +28,9 @@ bool pz_locate_user_config(char path[PATH_MAX]);
  * come first. */
 bool pz_locate_plugin(const char *name, const char *plugin_path, char path[PATH_MAX]);
 
+/* Whether a plugin may be called so: with a-z, 0-9, '_' and '-'. */
+bool pz_is_plugin_name(const char *name);
+
 /* Whether `name` is a path, and so is not looked for in the plugin folders. */
 bool pz_is_plugin_path(const char *name);
 

@@ -29,11 +29,9 @@ static const char *const contents[][FILES] = {
     [PZ_STARTER_HEURISTIC] = { pz_heuristic_c, pz_search_mk },
 };
 
-#define LETTERS "abcdefghijklmnopqrstuvwxyz"
-
 static bool check_name(const char *name, pz_error *error)
 {
-    if (!strspn(name, LETTERS) || name[strspn(name, LETTERS "0123456789_-")] != '\0')
+    if (*name < 'a' || !pz_is_plugin_name(name))
         return pz_error_set(
             error, PZ_ERROR_INPUT,
             "\"%.100s\" cannot name a plugin: start with a letter, and use only a-z, "
