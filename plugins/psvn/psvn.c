@@ -112,7 +112,8 @@ static void write_level(const pz_level *level, const pz_value *values, pz_host *
 
 static pz_level *example(const pz_recipe *recipe, pz_host *host)
 {
-    (void)recipe;
+    if (recipe->rows || recipe->parts >= 0)
+        pz_fail(host, NULL, "the rules fix the form of a start, so it takes no size and no parts");
     if (!host->rules)
         pz_fail(host, NULL, "psvn invents starts only for the rules that --rules names");
     return new_level(host);

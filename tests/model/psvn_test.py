@@ -84,6 +84,13 @@ class Language(unittest.TestCase):
                 self.assertRegex(err, f"rules.psvn:{warning}" if warning else "^$")
                 self.assertLessEqual(err.count("warning"), 1)
 
+    def test_generate_refuses_a_size_that_it_cannot_heed(self):
+        rules = psvn("1 3  0 => 1  1 => 0  GOAL 1")
+        self.assertEqual(engine("generate", *rules, "--min-cost=1").out, "0\n")
+        for flag in "--size=4", "--parts=2":
+            self.assertIn("no size and no parts", engine("generate", *rules, flag, code=2).err)
+        self.assertEqual(engine("check", *rules).out.count(": ok"), 2)
+
     def test_awkward_labels_stay_distinct_moves(self):
         long = "x" * 40
         rules = f"1 4  0 => 1 LABEL go(a,b)  1 => 2 LABEL {long}a  2 => 3 LABEL {long}b  GOAL 3"

@@ -30,14 +30,16 @@ static const pz_option flag_table[] = {
     { 0 },
 };
 
-/* Small ones can be searched to the end. The last leaves the size to the game. */
+/* Small ones can be searched to the end. A size of 0 is left to the game. */
 static const struct {
     const char *name;
     pz_recipe recipe;
+    bool is_spare; /* only if the others gave one level, since some checks take two */
 } recipes[] = {
     { "<invented 3x3>", { 3, 3, -1 } },
     { "<invented 5x5>", { 5, 5, -1 } },
     { "<invented>", { 0, 0, -1 } },
+    { "<invented again>", { 0, 0, -1 }, .is_spare = true },
 };
 
 typedef struct check_run {
@@ -180,7 +182,7 @@ static pz_exit check_all(pz_watchdog *reading, void *context)
     reading->may_wait = true;
     pz_exit code = self->reads_files ? check_files(self, reading) : PZ_EXIT_OK;
     for (size_t i = 0; self->invents && i < sizeof recipes / sizeof recipes[0]; i++)
-        if (!pz_interrupted())
+        if (!pz_interrupted() && (!recipes[i].is_spare || self->good_levels == 1))
             code = pz_exit_worst(code, check_invention(self, i, reading));
     if (self->good_levels == 1)
         pz_console_notice("not covered: what levels may share by mistake; that takes two levels");

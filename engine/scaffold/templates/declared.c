@@ -64,7 +64,7 @@ static void write_level(const pz_level *level, const pz_value *pegs, pz_host *ho
 
 static pz_level *example(const pz_recipe *recipe, pz_host *host)
 {
-    return new_level(recipe->rows ? recipe->rows : 6, host);
+    return new_level(recipe->parts > 0 ? recipe->parts : recipe->rows ? recipe->rows : 6, host);
 }
 
 static const pz_declared_rules rules = { .write = write_level, .example = example };
