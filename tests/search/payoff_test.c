@@ -7,9 +7,18 @@
 
 enum { SIDE = 80 };
 
-/* For the clock and the made-up strategy, which have no context. */
+/* What a made-up blind search does, and what should come of it. */
+typedef struct script {
+    int wins;          /* of its first trials */
+    uint64_t nodes;    /* in each */
+    double allowed[5]; /* for each trial, in nodes of A*; then 0 */
+    pz_status status;
+} script;
+
+/* For the clock and that search, which have no context. */
 static double seconds_per_node;
-static int trials, trials_to_win;
+static script playing;
+static int trials;
 
 static double made_up_clock(const pz_search *search)
 {
@@ -69,22 +78,29 @@ START_TEST(the_clock_has_no_say_in_a_run_that_must_repeat)
 }
 END_TEST
 
-/* The first trial gets half of the time of the first node, and the next half of all 31. */
-static pz_status win_some_trials(pz_search *search)
+static pz_status follow_script(pz_search *search)
 {
     double allowed = (search->budget->deadline - pz_now()) / seconds_per_node;
-    ck_assert_double_eq_tol(allowed, trials == 0 ? 0.5 : 15.5, 0.25);
+    ck_assert_double_eq_tol(allowed, playing.allowed[trials], 0.2);
     ck_assert_uint_eq(search->max_cost, 2 * (SIDE - 1));
-    return ++trials <= trials_to_win ? PZ_STATUS_UNSOLVABLE : PZ_STATUS_LIMIT;
+    search->result->statistics.expanded = playing.nodes;
+    return ++trials <= playing.wins ? PZ_STATUS_UNSOLVABLE : PZ_STATUS_LIMIT;
 }
 
-START_TEST(the_blind_search_must_win_a_short_trial_and_a_long_one)
+/* The milestones are at 1, 4, 18 and 76 nodes. */
+static const script scripts[] = {
+    { 0, 20, { 1 / 2.0, 4 / 2.0 }, PZ_STATUS_SOLVED },
+    { 0, 30, { 1 / 2.0, 18 / 4.0, 4 / 2.0 }, PZ_STATUS_SOLVED },
+    { 1, 0, { 1 / 2.0, 18 / 4.0, 4 / 2.0 }, PZ_STATUS_SOLVED },
+    { 2, 0, { 1 / 2.0, 18 / 4.0 }, PZ_STATUS_GAVE_UP },
+};
+
+START_TEST(a_long_trial_decides_and_a_short_one_earns_it)
 {
     seconds_per_node = 1000;
-    trials_to_win = _i;
-    pz_status status = run_astar(&(pz_strategy){ .run = win_some_trials }, false);
-    ck_assert_int_eq(status, _i == 2 ? PZ_STATUS_GAVE_UP : PZ_STATUS_SOLVED);
-    ck_assert_int_eq(trials, _i == 0 ? 1 : 2);
+    playing = scripts[_i];
+    ck_assert_int_eq(run_astar(&(pz_strategy){ .run = follow_script }, false), playing.status);
+    ck_assert_double_eq(playing.allowed[trials], 0);
 }
 END_TEST
 
@@ -93,7 +109,8 @@ Suite *make_suite(void)
     TCase *tests = tcase_create("payoff");
     tcase_add_test(tests, a_heuristic_is_dropped_for_being_slow);
     tcase_add_test(tests, the_clock_has_no_say_in_a_run_that_must_repeat);
-    tcase_add_loop_test(tests, the_blind_search_must_win_a_short_trial_and_a_long_one, 0, 3);
+    tcase_add_loop_test(tests, a_long_trial_decides_and_a_short_one_earns_it, 0,
+                        sizeof scripts / sizeof *scripts);
     Suite *suite = suite_create("payoff");
     suite_add_tcase(suite, tests);
     return suite;

@@ -7,12 +7,6 @@
 
 #include "search/strategy.h"
 
-typedef struct pz_milestone {
-    pz_cost bound; /* 0 while none is noted */
-    double work;
-    double due; /* the work at which there is next something to do */
-} pz_milestone;
-
 /* Zero it, and set `blind`. */
 typedef struct pz_payoff {
     const pz_strategy *blind; /* it uses no heuristic, and proves bounds on the same space */
@@ -20,11 +14,22 @@ typedef struct pz_payoff {
     double (*clock)(const pz_search *search);
 
     /* Private. */
-    pz_milestone by_nodes, by_time;
-    pz_cost last_bound;
-    uint64_t next_look; /* at the clock, as a count of expansions */
-    uint64_t earlier;   /* the expansions of strategies that ran before A* */
-    double started;
+    struct {
+        uint64_t earlier; /* the expansions of strategies that ran before A* */
+        uint64_t due;     /* the count at which there is next something to do; 0 at first */
+        pz_cost last_bound;
+        pz_cost bound; /* of the milestone; 0 while none is noted */
+        uint64_t expanded;
+    } nodes;
+    struct {
+        uint64_t next_look; /* as a count of expansions */
+        double started, due;
+        struct pz_milestone {
+            pz_cost bound; /* one beyond what A* had proved, or 0 */
+            double seconds;
+        } older, newer;
+    } time;
+    uint64_t trial_nodes; /* that the blind search expanded last time */
     bool is_poor;
 } pz_payoff;
 
