@@ -3,7 +3,7 @@
 #ifndef PZ_MODEL_ARENA_H
 #define PZ_MODEL_ARENA_H
 
-#include "support/memory.h"
+#include "support/budget.h"
 
 /* Set `memory` in a zeroed arena. */
 typedef struct pz_arena {
@@ -38,5 +38,10 @@ void pz_arena_free(pz_arena *arena);
       pz_memory_reserve(memory, &(array).items, &(array).capacity, (array).count + 1, \
                         sizeof *(array).items)) &&                                    \
      ((array).items[(array).count++] = (__VA_ARGS__), true))
+
+/* Makes room for `needed` items. A failure stops the budget. */
+#define PZ_ARRAY_RESERVE(budget, array, needed) \
+    ((needed) <= (array).capacity ||            \
+     pz_budget_reserve(budget, &(array).items, &(array).capacity, needed, sizeof *(array).items))
 
 #endif

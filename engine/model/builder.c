@@ -72,7 +72,8 @@ uint32_t pz_builder_add_table(pz_builder *builder, const pz_value *table, size_t
 void pz_builder_test(pz_builder *builder, pz_statement_kind kind, uint32_t variable,
                      uint32_t operand)
 {
-    PUSH(builder, open_conditions, (pz_condition){ kind, variable, operand });
+    if (builder->failed || kind == PZ_IF_NOT || builder->task->sizes[variable] > 1)
+        PUSH(builder, open_conditions, (pz_condition){ kind, variable, operand });
 }
 
 void pz_builder_change(pz_builder *builder, pz_action_effect effect)
@@ -194,6 +195,12 @@ void pz_builder_end_goal(pz_builder *builder)
         PUSH(builder, goals, goal);
     }
     pz_builder_drop_action(builder);
+}
+
+void pz_builder_copy_action(pz_builder *builder, const pz_action *action)
+{
+    pz_builder_include(builder, action);
+    pz_builder_end_action(builder, action->cost, action->origin);
 }
 
 void pz_builder_include_goals(pz_builder *builder, const pz_task *task)

@@ -43,6 +43,8 @@ void pz_builder_end_action(pz_builder *builder, uint32_t cost, uint32_t origin);
 void pz_builder_end_goal(pz_builder *builder);
 void pz_builder_drop_action(pz_builder *builder);
 
+/* These add whole ones from a task with the same variables and tables. */
+void pz_builder_copy_action(pz_builder *builder, const pz_action *action);
 void pz_builder_include_goals(pz_builder *builder, const pz_task *task);
 
 /* Either one ends the builder. NULL if memory ran out. */

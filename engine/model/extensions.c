@@ -9,11 +9,22 @@
 
 enum { MOST_GOALS = 1 << 16 };
 
+/* As a level that starts there, if the game can write one; else as the values of the variables. */
 static void write_position(const pz_level *level, const void *state, pz_host *host)
 {
     const pz_task *task = pz_task_of(level);
-    for (size_t variable = 0; variable < task->variable_count; variable++)
-        pz_print(host, "%s%u", variable ? " " : "", pz_state_get(task, state, variable));
+    const pz_declared_rules *rules = pz_declared_rules_of(host);
+    pz_value values[PZ_MAX_VARIABLES];
+    for (size_t variable = 0; variable < task->variable_count; variable++) {
+        values[variable] = (pz_value)pz_state_get(task, state, variable);
+        if (!rules->write)
+            pz_print(host, "%s%u", variable ? " " : "", values[variable]);
+    }
+    if (rules->write)
+        rules->write(level, values, host);
+    pz_text *text = pz_services_of(host)->output;
+    while (text->length > 0 && text->data[text->length - 1] == '\n')
+        pz_text_truncate(text, text->length - 1);
 }
 
 static uint64_t count_ranks(const pz_level *level)
@@ -95,8 +106,7 @@ static size_t max_predecessors(const pz_level *level)
 static void *make_estimator(pz_ruleset *ruleset, void *context)
 {
     pz_query *query = context;
-    pz_budget unlimited;
-    pz_budget_init(&unlimited, ruleset->arena.memory, NULL, NULL, 0, 0);
+    pz_budget unlimited = pz_budget_unlimited(ruleset->arena.memory);
     return pz_estimator_new(ruleset->task, &ruleset->switches,
                             pz_declared(query->puzzle->level)->start,
                             query->budget ? query->budget : &unlimited);

@@ -2,7 +2,7 @@
 
 #include <puzzle/bits.h>
 
-enum { BYTE_VALUES = 256, WORDS_AT_ONCE = 16 };
+enum { BYTE_VALUES = 256, WORDS_AT_ONCE = 16, LISTING_WORK = 16 };
 
 /* Eight bits of the state that are looked up together, and what one block of actions asks of them.
  * A field that fits in one window is never split between two. */
@@ -175,6 +175,9 @@ static bool build_gates(pz_matcher *matcher, size_t count, pz_arena *arena, pz_a
     }
     if (2 * opened <= __builtin_popcountll(matcher->always_open)) {
         matcher->gate_count = gate_count;
+        matcher->work =
+            (uint32_t)(2.0 * (double)gate_count +
+                       matcher->work * opened / __builtin_popcountll(matcher->always_open));
         matcher->always_open = untriggered;
     }
     return true;
@@ -198,6 +201,7 @@ bool pz_matcher_build(pz_matcher *matcher, const pz_task *task, const pz_action 
         size_t left = count - first;
         built = build_block(block, &cut, actions + first,
                             left < PZ_MATCH_BLOCK ? left : PZ_MATCH_BLOCK, arena);
+        matcher->work += (uint32_t)(block->end - block->tests) * 3 / 2;
         matcher->any_unsure |= block->unsure[0] || block->unsure[1];
     }
     while (matcher->block_count > (size_t)64 << matcher->gate_shift)
@@ -206,6 +210,7 @@ bool pz_matcher_build(pz_matcher *matcher, const pz_task *task, const pz_action 
         matcher->always_open |= (uint64_t)1 << (block >> matcher->gate_shift);
     built = built && (matcher->block_count < PZ_FEWEST_GATED ||
                       build_gates(matcher, count, arena, &scratch));
+    matcher->work += LISTING_WORK;
     pz_arena_free(&scratch);
     return built;
 }
@@ -245,7 +250,8 @@ static inline uint32_t *list_actions(found_words *found, size_t count, uint32_t 
     return actions;
 }
 
-size_t pz_match(const pz_matcher *matcher, const uint64_t *state, uint32_t *actions)
+size_t pz_match(const pz_matcher *matcher, const uint64_t *state, const uint64_t *among,
+                uint32_t *actions)
 {
     uint64_t open = matcher->always_open;
     for (size_t i = 0; i < matcher->gate_count; i++) {
@@ -260,9 +266,10 @@ size_t pz_match(const pz_matcher *matcher, const uint64_t *state, uint32_t *acti
         do {
             pz_action_set legal = pz_match_in_block(matcher, block, state);
             for (uint32_t half = 0; half < 2; half++) {
-                found.bits[count] = legal[half];
+                uint64_t bits = legal[half] & (among ? among[2 * block + half] : UINT64_MAX);
+                found.bits[count] = bits;
                 found.firsts[count] = block * PZ_MATCH_BLOCK + half * 64;
-                count += legal[half] != 0;
+                count += bits != 0;
             }
             if (count >= WORDS_AT_ONCE) {
                 end = list_actions(&found, count, end);

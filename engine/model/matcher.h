@@ -39,6 +39,7 @@ typedef struct pz_matcher {
     pz_match_block *blocks;
     size_t block_count;
     bool any_unsure;
+    uint32_t work; /* of one match, in rough nanoseconds */
 
     /* Each action has a trigger, one of the facts that it requires. Where those of a block are few,
      * most blocks can be passed over. With no gates, `always_open` holds all. */
@@ -71,8 +72,9 @@ static inline pz_action_set pz_match_in_block(const pz_matcher *matcher, size_t 
     return matcher->any_unsure ? pz_matcher_settle(matcher, number, state, found) : found;
 }
 
-/* Lists the legal actions in order, and counts them. */
-size_t pz_match(const pz_matcher *matcher, const uint64_t *state, uint32_t *actions);
+/* As pz_task_legal_among. */
+size_t pz_match(const pz_matcher *matcher, const uint64_t *state, const uint64_t *among,
+                uint32_t *actions);
 
 static inline bool pz_matches_any(const pz_matcher *matcher, const uint64_t *state)
 {

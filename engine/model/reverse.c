@@ -251,7 +251,7 @@ bool pz_task_list_goals(const pz_task *task, size_t most, pz_state_list *goals)
         size_t count = first_candidate(task, &task->goals[i], state, unset);
         do {
             /* A state that meets several goals is listed under the first. */
-            if (pz_match(&task->goal_matcher, state, met) > 0 && met[0] == i)
+            if (pz_match(&task->goal_matcher, state, NULL, met) > 0 && met[0] == i)
                 memcpy(goals->states + goals->count++ * task->words, state, size);
         } while (next_candidate(task, state, unset, count));
     }

@@ -18,7 +18,8 @@ typedef struct pz_switches {
     int64_t after; /* states to expand before anything is derived */
     int method;    /* a pz_method_choice */
     bool groups, product, sorting, walks, invariants, symmetry, reverse, move_pruning;
-    bool patterns, gaps, tours, potentials, regions;
+    bool ranks, narrowing, census, traps, dual, dispatch, patterns, gaps, tours, potentials,
+        regions;
 } pz_switches;
 
 /* By pz_method_choice. */

@@ -1,5 +1,7 @@
 #include "model/task.h"
 
+#include <puzzle/bits.h>
+
 void pz_task_free(pz_task *task)
 {
     if (!task)
@@ -13,6 +15,34 @@ void pz_task_pack(const pz_task *task, const pz_value *values, uint64_t *state)
     memset(state, 0, task->words * sizeof *state);
     for (size_t variable = 0; variable < task->variable_count; variable++)
         pz_state_put(task, state, variable, values[variable]);
+}
+
+static size_t slice_up(const pz_task *task, unsigned widest, pz_field *slices, size_t most)
+{
+    size_t count = 0;
+    for (const pz_field *field = task->fields; field < task->fields + task->variable_count;
+         field++) {
+        pz_field *last = slices + count - (count > 0);
+        if (field->mask == 0)
+            continue;
+        if (count > 0 && last->word == field->word &&
+            field->shift + pz_bits_for(field->mask) <= last->shift + widest)
+            last->mask |= (uint16_t)(field->mask << (field->shift - last->shift));
+        else if (count < most)
+            slices[count++] = *field;
+        else
+            return 0;
+    }
+    return count;
+}
+
+/* Narrower slices have smaller tables, so they are as narrow as their number allows. */
+size_t pz_task_slice(const pz_task *task, unsigned widest, pz_field *slices, size_t most)
+{
+    size_t count = slice_up(task, widest, slices, most);
+    while (widest > 1 && count > 0 && slice_up(task, widest - 1, slices, count) == count)
+        widest--;
+    return slice_up(task, widest, slices, most);
 }
 
 uint32_t pz_action_requires(const pz_action *action, uint32_t variable)
@@ -38,6 +68,18 @@ const pz_action_effect *pz_action_effect_on(const pz_action *action, uint32_t va
         if (effect->variable == variable)
             return effect;
     return NULL;
+}
+
+bool pz_action_undoes(const pz_task *task, size_t second, size_t first)
+{
+    size_t words = task->words;
+    if (!pz_states_equal(task->masks + 2 * words * first, task->masks + 2 * words * second, words))
+        return false;
+    PZ_FOR_EFFECTS (effect, &task->actions[second])
+        if (effect->source != PZ_NONE ||
+            effect->value != pz_action_requires(&task->actions[first], effect->variable))
+            return false;
+    return true;
 }
 
 bool pz_action_is_legal(const pz_task *task, const pz_action *action, const uint64_t *state)

@@ -124,6 +124,16 @@ static inline bool pz_fact_holds(const pz_task *task, const uint64_t *state, uin
 
 void pz_task_pack(const pz_task *task, const pz_value *values, uint64_t *state);
 
+/* Cuts a state into slices: runs of whole fields, of at most `widest` bits unless one field is
+ * wider. Returns how many there are, or 0 if that is more than `most`. */
+size_t pz_task_slice(const pz_task *task, unsigned widest, pz_field *slices, size_t most);
+
+static inline bool pz_slice_holds(pz_field slice, pz_field field)
+{
+    return slice.word == field.word && slice.shift <= field.shift &&
+           (uint64_t)slice.mask >> (field.shift - slice.shift) != 0;
+}
+
 /* What an effect stores if its source has the value `old`. */
 static inline uint32_t pz_effect_result(const pz_task *task, const pz_action_effect *effect,
                                         uint32_t old)
@@ -142,19 +152,46 @@ bool pz_action_allows(const pz_action *action, uint32_t variable, uint32_t value
 /* The effect on a variable, or NULL. */
 const pz_action_effect *pz_action_effect_on(const pz_action *action, uint32_t variable);
 
+/* Whether `second` stores just the values that `first` required and overwrote. */
+bool pz_action_undoes(const pz_task *task, size_t second, size_t first);
+
 /* Tests the conditions one by one: the plain twin of the matchers. */
 bool pz_action_is_legal(const pz_task *task, const pz_action *action, const uint64_t *state);
 
-/* Lists the legal actions in order, in room for `max_successors`, and counts them. */
-static inline size_t pz_task_legal(const pz_task *task, const uint64_t *state, uint32_t *actions)
+/* The words in a set with a bit for each action. */
+static inline size_t pz_action_words(const pz_task *task)
+{
+    return task->action_matcher.block_count * (PZ_MATCH_BLOCK / 64);
+}
+
+/* Lists the legal actions in order, in room for `max_successors`, and counts them. `among` is the
+ * set of those to consider, or NULL for all. */
+static inline size_t pz_task_legal_among(const pz_task *task, const uint64_t *state,
+                                         const uint64_t *among, uint32_t *actions)
 {
     const pz_matcher *matcher = &task->action_matcher;
-    if (task->action_count == 0 || task->action_count > 64)
-        return pz_match(matcher, state, actions);
+    if (matcher->block_count != 1)
+        return pz_match(matcher, state, among, actions);
+    pz_action_set legal = pz_match_in_block(matcher, 0, state);
+    uint64_t low = legal[0] & (among ? among[0] : UINT64_MAX);
+    uint64_t high = legal[1] & (among ? among[1] : UINT64_MAX);
     size_t count = 0;
-    for (uint64_t bits = pz_match_in_block(matcher, 0, state)[0]; bits; bits &= bits - 1)
-        actions[count++] = (uint32_t)__builtin_ctzll(bits);
+    if (task->action_count <= 64)
+        for (; low; low &= low - 1)
+            actions[count++] = (uint32_t)__builtin_ctzll(low);
+    /* How the actions fall between the two words is too erratic to branch on. */
+    for (; low | high; low &= low - 1) {
+        uint64_t is_high = low == 0;
+        actions[count++] =
+            (uint32_t)__builtin_ctzll(low | (high & -is_high)) + 64 * (uint32_t)is_high;
+        high &= high - is_high;
+    }
     return count;
+}
+
+static inline size_t pz_task_legal(const pz_task *task, const uint64_t *state, uint32_t *actions)
+{
+    return pz_task_legal_among(task, state, NULL, actions);
 }
 
 static inline bool pz_task_is_goal(const pz_task *task, const uint64_t *state)

@@ -65,10 +65,12 @@ class Derivations(unittest.TestCase):
     @without_sanitizer
     def test_tiles_have_additive_patterns_in_either_encoding(self):
         self.check(rungs.tiles, {"cases": 20, "scramble": 44}, "the sum of .* tokens .* 2 mirror")
-        self.check(relatives.oblong, {"cases": 20, "scramble": 44}, "the sum of .* variables")
+        self.check(
+            relatives.oblong, {"cases": 20, "scramble": 44}, "derived dual", "derived dispatch"
+        )
 
     def test_walks_are_joined(self):
-        self.check(rungs.keys, {"cases": 1}, "between 20 stops", "20 things to fetch")
+        self.check(rungs.keys, {"cases": 1}, "between 20 stops", "20 things for 1 walker")
 
     def test_starts_in_one_region_need_no_search(self):
         self.check(relatives.klotski, {"cases": 20, "scramble": 20}, "regions: .* answered 1")

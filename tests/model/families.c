@@ -14,6 +14,7 @@ typedef struct inventor {
     bool has_solved;
     int columns; /* if more than 1, the last variable is a walker's column, and the first its row */
     int permuted; /* so many of the first variables hold a permutation */
+    int settled;  /* so many of the first variables start at 0 */
 } inventor;
 
 static int below(inventor *self, int bound)
@@ -213,6 +214,26 @@ static void invent_reversals(inventor *self)
     aim_at_solved(self);
 }
 
+/* Reverses any stretch of a row, or swaps two neighbouring stretches. Pieces may be alike. */
+static void invent_rearrangements(inventor *self)
+{
+    int count = 5 + below(self, 2), alike = one_in(self, 3) ? 2 + below(self, 2) : 1;
+    int kind = below(self, 3), latest_first = kind == 2 || one_in(self, 4) ? 0 : count;
+    add_variables(self, self->permuted = count, count);
+    for (int first = 0; first < count; first++) {
+        self->solved.values[first] = (pz_value)(first / alike);
+        for (int last = first + 1; last < count && first <= latest_first; last++)
+            for (int cut = first + 1; cut <= (kind == 0 ? first + 1 : last); cut++) {
+                begin_rule(self, false);
+                for (int place = first; place <= last; place++)
+                    say(self, PZ_THEN_COPY, place,
+                        kind == 0 ? first + last - place
+                                  : first + (place + cut - 2 * first) % (last - first + 1));
+            }
+    }
+    aim_at_solved(self);
+}
+
 /* Solitaire on a ring. */
 static void invent_jumps(inventor *self)
 {
@@ -233,6 +254,36 @@ static void invent_jumps(inventor *self)
     }
     self->solved.values[0] = 1;
     aim_at_solved(self);
+}
+
+/* Two boxes on a small torus with gaps in its floor. The goal leaves the other cells open. */
+static void invent_pushes(inventor *self)
+{
+    int cells = 7 + below(self, 3), boxes[SKETCH_VALUES];
+    add_variables(self, 1, cells);
+    add_variables(self, cells, 2);
+    for (int i = 0; i < 4 * cells; i++) {
+        int from = i / 4, step = (int[]){ 1, cells - 1, 3, cells - 3 }[i % 4];
+        int to = (from + step) % cells, beyond = (to + step) % cells;
+        begin_rule(self, false);
+        change(self, 0, from, to);
+        say(self, PZ_IF_EQUAL, 1 + to, 0);
+        if (one_in(self, 2))
+            continue;
+        begin_rule(self, false);
+        change(self, 0, from, to);
+        change(self, 1 + to, 1, 0);
+        change(self, 1 + beyond, 0, !one_in(self, 40));
+    }
+    shuffled(self, boxes, cells);
+    do {
+        begin_rule(self, true);
+        for (int box = one_in(self, 8); box < 2; box++)
+            say(self, PZ_IF_EQUAL, 1 + boxes[box], 1);
+        boxes[0] = boxes[2];
+    } while (one_in(self, 8));
+    self->solved.values[1 + boxes[1]] = self->solved.values[1 + boxes[2]] = 1;
+    self->has_solved = true;
 }
 
 static void add_step(inventor *self, int from, int to, int thing, bool tests)
@@ -284,6 +335,40 @@ static void invent_errands(inventor *self)
         if (self->columns > 1 && one_in(self, 3))
             say(self, PZ_IF_EQUAL, keys + 1, below(self, self->columns));
     } while (one_in(self, 5));
+}
+
+static void add_robot_step(inventor *self, int robot, int from, int to, int thing)
+{
+    begin_rule(self, false);
+    change(self, robot, from, to);
+    if (thing < 0)
+        say(self, PZ_IF_EQUAL, -thing, !one_in(self, 20));
+    if (thing > 0)
+        say(self, PZ_THEN_SET, thing, !one_in(self, 25));
+}
+
+/* Two robots, each in a maze of its own, open doors for each other. They seldom start elsewhere. */
+static void invent_robots(inventor *self)
+{
+    enum { ROBOTS = 2, KEYS = 3 };
+    int places = 8 + below(self, 4), things[ROBOTS][SKETCH_VALUES] = { 0 };
+    add_variables(self, ROBOTS, places);
+    add_variables(self, KEYS, 2);
+    for (int i = 0, count = 2 * KEYS + one_in(self, 6); i < count; i++)
+        things[below(self, ROBOTS)][1 + below(self, places - 1)] =
+            i < KEYS ? -(ROBOTS + i) : ROBOTS + i % KEYS;
+    for (int robot = 0; robot < ROBOTS; robot++)
+        for (int i = 1, loops = below(self, 3); i < places + loops; i++) {
+            int a = i < places ? i : below(self, places), b = below(self, i < places ? i : places);
+            add_robot_step(self, robot, a, b, things[robot][b]);
+            if (!one_in(self, 20))
+                add_robot_step(self, robot, b, a, things[robot][a]);
+        }
+    begin_rule(self, true);
+    for (int variable = 0; variable < ROBOTS + KEYS; variable++)
+        if (variable >= ROBOTS || one_in(self, 4))
+            say(self, PZ_IF_EQUAL, variable, variable < ROBOTS ? below(self, places) : 1);
+    self->settled = one_in(self, 4) ? 0 : ROBOTS;
 }
 
 static void invent_towers(inventor *self)
@@ -341,7 +426,7 @@ static void invent_start(inventor *self, sketch_state *start)
         if (one_in(self, 4))
             start->values[below(self, count)] = (pz_value)below(self, model->sizes[0]);
     } else {
-        for (int variable = 0; variable < count; variable++)
+        for (int variable = self->settled; variable < count; variable++)
             start->values[variable] = (pz_value)below(self, model->sizes[variable]);
     }
 }
@@ -433,9 +518,10 @@ static void write_with_flags(inventor *self)
 
 void sketch_invent(sketch *model, uint64_t seed)
 {
-    static void (*const families[])(
-        inventor *) = { invent_anything, invent_rotations, invent_sliding, invent_reversals,
-                        invent_jumps,    invent_errands,   invent_towers };
+    static void (*const families[])(inventor *) = {
+        invent_anything, invent_rotations, invent_sliding, invent_reversals,      invent_jumps,
+        invent_errands,  invent_towers,    invent_robots,  invent_rearrangements, invent_pushes
+    };
     inventor self = { model, pz_random_stream(seed, 0) };
     model->variable_count = model->rule_count = 0;
     self.costs = one_in(&self, 2) ? UNIT_COSTS : SMALL_COSTS + below(&self, 3);

@@ -36,7 +36,8 @@ static const pz_game game = { .version = PZ_INTERFACE_VERSION,
 static const char *const derivations[] = { "groups",  "walks",        "invariants", "symmetry",
                                            "reverse", "move_pruning", "patterns",   "gaps",
                                            "tours",   "potentials",   "regions",    "sorting",
-                                           "product" };
+                                           "product", "dual",         "dispatch",   "narrowing",
+                                           "census",  "traps",        "ranks" };
 
 typedef struct configuration {
     const char *on; /* the derivations, or NULL for all */
@@ -59,7 +60,17 @@ static const configuration configurations[] = {
     { "", METHOD(bidirectional) },
     { "groups", METHOD(bidirectional), "derived groups" },
     { "product", METHOD(bidirectional), "derived product" },
+    { "narrowing", METHOD(bidirectional), "derived narrowing" },
+    { "census reverse", METHOD(bidirectional), "derived census" },
+    { "traps", METHOD(bidirectional), "derived traps" },
+    { "reverse ranks symmetry", METHOD(bidirectional), "by rank" },
+    { "dual", METHOD(bidirectional), "derived dual" },
     { "walks", METHOD(bidirectional), "derived walks" },
+    { "walks tours", METHOD(astar), "things for 2 walkers" },
+    { "reverse move_pruning", METHOD(bidirectional), "derived move pruning" },
+    { "invariants move_pruning", METHOD(dfs), "derived move pruning" },
+    { "patterns dispatch", .evidence = "derived dispatch", .settings = METHOD(idastar) CAUTIOUS },
+    { "gaps move_pruning", .evidence = "at most 2", .settings = METHOD(gaps) CAUTIOUS },
     { "invariants", METHOD(bidirectional), "invariants: refuted 1" },
     { "invariants", METHOD(dfs), "derived grading" },
     { "invariants potentials", METHOD(dfs), "derived potentials" },
@@ -150,7 +161,7 @@ static bool try_configuration(const configuration *tried, const uint64_t *costs,
 static uint64_t model_count(void)
 {
     const char *asked = getenv("PZ_MODELS");
-    return asked ? strtoull(asked, NULL, 10) : fixture_has_sanitizer(NULL) ? 210 : 2100;
+    return asked ? strtoull(asked, NULL, 10) : fixture_has_sanitizer(NULL) ? 216 : 2160;
 }
 
 START_TEST(derivations_agree_with_dijkstra)
@@ -162,7 +173,7 @@ START_TEST(derivations_agree_with_dijkstra)
         for (int start = 0; start < SKETCH_STARTS; start++)
             unsolvable +=
                 (costs[start] = sketch_solve(&model, &model.starts[start])) == NO_SOLUTION;
-        for (size_t i = seed % 2; i < CONFIGURATIONS; i += 2)
+        for (size_t i = pz_mix(seed) % 2; i < CONFIGURATIONS; i += 2)
             seen[i] += try_configuration(&configurations[i], costs, seed);
     }
     for (size_t i = 0; i < CONFIGURATIONS; i++)

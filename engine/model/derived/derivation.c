@@ -2,6 +2,7 @@
 
 #include "model/derived/rewriting/grounding.h"
 #include "model/derived/rewriting/sorting.h"
+#include "model/derived/rewriting/traps.h"
 
 enum {
     FEWEST_ENTRIES = 8,
@@ -14,7 +15,7 @@ enum {
 
     /* In nanoseconds. */
     STEP_WORK = 8,
-    ROW_ENTRY_WORK = 20,
+    ROW_ENTRY_WORK = 10,
     SCHEME_WORK = 2000000
 };
 
@@ -23,9 +24,49 @@ static uint64_t first_database_price(const pz_derivation *derivation)
     const pz_task *task = derivation->task;
     if (!derivation->switches.patterns)
         return UINT64_MAX;
-    if (derivation->switches.after == 0)
+    if (derivation->switches.after == 0 || derivation->switches.method)
         return 0;
     return SCHEME_WORK + ROW_ENTRY_WORK * task->action_count * task->fact_count;
+}
+
+/* Goes on with a rewritten task, if there is one, and restates the start for it. */
+static void adopt(pz_derivation *derivation, const pz_task *rewritten, const uint64_t *declared,
+                  uint64_t *state)
+{
+    derivation->stepwise = rewritten ? rewritten : derivation->stepwise;
+    pz_derivation_translate(derivation, declared, state);
+}
+
+static void rewrite(pz_derivation *derivation, const uint64_t *declared)
+{
+    const pz_switches *switches = &derivation->switches;
+    uint64_t state[PZ_MAX_STATE_WORDS];
+    if (switches->narrowing)
+        pz_narrowing_init(&derivation->narrowing, derivation->stepwise, declared);
+    adopt(derivation, derivation->narrowing.task, declared, state);
+    if (switches->groups)
+        pz_recoding_init(&derivation->merged, PZ_MERGE_FLAGS, derivation->stepwise, state);
+    adopt(derivation, derivation->merged.task, declared, state);
+    if (switches->dual)
+        pz_recoding_init(&derivation->dual, PZ_TAKE_DUAL, derivation->stepwise, state);
+    adopt(derivation, derivation->dual.task, declared, state);
+    if (switches->product)
+        pz_product_init(&derivation->product, derivation->stepwise);
+    adopt(derivation, derivation->product.task, declared, state);
+    if (switches->census)
+        pz_census_init(&derivation->census, derivation->stepwise, state);
+    adopt(derivation, derivation->census.task, declared, state);
+    derivation->trapped_actions = derivation->stepwise->action_count;
+    if (switches->traps)
+        derivation->safe = pz_task_avoid_traps(derivation->stepwise);
+    adopt(derivation, derivation->safe, declared, state);
+    derivation->trapped_actions -= derivation->stepwise->action_count;
+    if (switches->sorting)
+        derivation->sorted = pz_task_sort(derivation->stepwise);
+    adopt(derivation, derivation->sorted, declared, state);
+    if (switches->walks)
+        pz_walks_init(&derivation->walks, derivation->stepwise, state);
+    derivation->task = derivation->walks.task ? derivation->walks.task : derivation->stepwise;
 }
 
 static void derive_cheap_parts(pz_derivation *derivation)
@@ -33,7 +74,7 @@ static void derive_cheap_parts(pz_derivation *derivation)
     const pz_switches *switches = &derivation->switches;
     const pz_task *task = derivation->task;
     if (switches->tours)
-        derivation->tours = pz_tours_derive(task);
+        derivation->tours = pz_tours_derive(task, &derivation->tour_count);
     /* The order of subgoals is worked out for the states that a start reaches, not for their
      * images.
      */
@@ -44,8 +85,8 @@ static void derive_cheap_parts(pz_derivation *derivation)
     }
     if (switches->reverse)
         pz_fanout_init(&derivation->fanout, task);
-    if (switches->gaps)
-        derivation->gaps = pz_gaps_derive(task);
+    if (switches->gaps && (derivation->gaps = pz_gaps_derive(task)))
+        pz_gaps_prune(derivation->gaps, pz_derivation_move_pruning(derivation));
 }
 
 pz_derivation *pz_derivation_new(const pz_task *task, const pz_switches *switches,
@@ -57,20 +98,8 @@ pz_derivation *pz_derivation_new(const pz_task *task, const pz_switches *switche
     derivation->switches = *switches;
     derivation->arena.memory = task->arena.memory;
     pthread_mutex_init(&derivation->lock, NULL);
-    if (switches->groups)
-        pz_recoding_init(&derivation->recoding, task, state);
-    derivation->stepwise = derivation->recoding.task ? derivation->recoding.task : task;
-    if (switches->product)
-        pz_product_init(&derivation->product, derivation->stepwise);
-    if (derivation->product.task)
-        derivation->stepwise = derivation->product.task;
-    if (switches->sorting)
-        derivation->sorted = pz_task_sort(derivation->stepwise);
-    if (derivation->sorted)
-        derivation->stepwise = derivation->sorted;
-    if (switches->walks)
-        pz_walks_init(&derivation->walks, derivation->stepwise);
-    derivation->task = derivation->walks.task ? derivation->walks.task : derivation->stepwise;
+    derivation->declared = derivation->stepwise = task;
+    rewrite(derivation, state);
     derive_cheap_parts(derivation);
 
     int64_t entries = switches->after < FIRST_ENTRIES / 2 ? 2 * switches->after : FIRST_ENTRIES;
@@ -90,14 +119,18 @@ void pz_derivation_free(pz_derivation *derivation)
     pz_task_free(derivation->ground);
     pz_arena_free(&derivation->arena);
     pz_memory_free(derivation->tours);
-    pz_memory_free(derivation->gaps);
+    pz_gaps_free(derivation->gaps);
     pz_fanout_free(&derivation->fanout);
     pz_orbits_free(&derivation->orbits);
     pz_memory_free(derivation->symmetries.images);
     pz_walks_free(&derivation->walks);
     pz_task_free(derivation->sorted);
+    pz_task_free(derivation->safe);
+    pz_task_free(derivation->census.task);
     pz_task_free(derivation->product.task);
-    pz_recoding_free(&derivation->recoding);
+    pz_recoding_free(&derivation->dual);
+    pz_recoding_free(&derivation->merged);
+    pz_narrowing_free(&derivation->narrowing);
     pthread_mutex_destroy(&derivation->lock);
     pz_memory_free(derivation);
 }
@@ -105,15 +138,19 @@ void pz_derivation_free(pz_derivation *derivation)
 bool pz_derivation_translate(const pz_derivation *derivation, const uint64_t *state,
                              uint64_t *stepwise)
 {
-    const pz_product *product = &derivation->product;
-    if (!derivation->recoding.task)
-        pz_state_assign(stepwise, state,
-                        (product->task ? product->from : derivation->stepwise)->words);
-    else if (!pz_recode(&derivation->recoding, state, stepwise))
+    pz_state_assign(stepwise, state, derivation->declared->words);
+    if ((derivation->narrowing.task && !pz_narrow(&derivation->narrowing, stepwise)) ||
+        (derivation->merged.task && !pz_recode(&derivation->merged, stepwise)) ||
+        (derivation->dual.task && !pz_recode(&derivation->dual, stepwise)))
         return false;
-    if (product->task)
-        pz_product_translate(product, stepwise, stepwise);
-    return true;
+    if (derivation->product.task)
+        pz_product_translate(&derivation->product, stepwise);
+    if (!pz_census_fits(&derivation->census, stepwise))
+        return false;
+    const pz_walks *walks = &derivation->walks;
+    uint64_t composed[PZ_MAX_STATE_WORDS];
+    return !walks->task || walks->walkers.count == 1 ||
+           pz_walks_translate(walks, stepwise, composed);
 }
 
 /* Finds the tokens too. The lock is held. */
@@ -244,16 +281,17 @@ static bool is_affordable(const pz_derivation *derivation, int64_t credit)
     return credit >= 0 && (uint64_t)credit >= derivation->database_price;
 }
 
-void pz_derivation_grow_databases(pz_derivation *derivation, const uint64_t *state,
-                                  pz_database_order order, _Atomic int64_t *credit)
+bool pz_derivation_grow_databases(pz_derivation *derivation, const uint64_t *state,
+                                  pz_database_order order, int64_t credit)
 {
-    if (!is_affordable(derivation, *credit) || pthread_mutex_trylock(&derivation->lock) != 0)
-        return;
-    if (is_affordable(derivation, *credit)) {
+    if (!is_affordable(derivation, credit) || pthread_mutex_trylock(&derivation->lock) != 0)
+        return false;
+    bool tries = is_affordable(derivation, credit);
+    if (tries) {
         order.task = derivation->task;
+        order.dispatches = derivation->switches.dispatch;
         order.factors = &derivation->factors;
         order.symmetries = &derivation->symmetries;
-        *credit -= (int64_t)derivation->database_price;
         pz_databases *built = derivation->databases ? build_next(derivation, &order)
                                                     : build_first(derivation, state, &order);
         if (built)
@@ -264,4 +302,5 @@ void pz_derivation_grow_databases(pz_derivation *derivation, const uint64_t *sta
             derivation->database_price = UINT64_MAX;
     }
     pthread_mutex_unlock(&derivation->lock);
+    return tries;
 }

@@ -12,6 +12,8 @@
 #include "model/derived/move_pruning.h"
 #include "model/derived/orbits.h"
 #include "model/derived/patterns/databases.h"
+#include "model/derived/rewriting/census.h"
+#include "model/derived/rewriting/narrowing.h"
 #include "model/derived/rewriting/product.h"
 #include "model/derived/rewriting/recoding.h"
 #include "model/derived/rewriting/walks.h"
@@ -23,8 +25,12 @@
 
 typedef struct pz_derivation {
     pz_switches switches;
-    pz_recoding recoding;
+    const pz_task *declared;
+    pz_narrowing narrowing;
+    pz_recoding merged, dual;
     pz_product product;
+    pz_census census;
+    size_t trapped_actions;
     const pz_task *stepwise; /* after merging and sorting: each action is one declared move */
     pz_walks walks;
     const pz_task *task; /* after composing */
@@ -33,7 +39,8 @@ typedef struct pz_derivation {
     pz_orbits orbits;
     pz_fanout fanout;
     pz_gaps *gaps;   /* or NULL */
-    pz_tours *tours; /* or NULL */
+    pz_tours *tours; /* one for each walker, or NULL */
+    size_t tour_count;
 
     uint64_t invariants_price;
 
@@ -46,7 +53,7 @@ typedef struct pz_derivation {
     /* Private. */
     pthread_mutex_t lock; /* over what follows */
     pz_arena arena;
-    pz_task *sorted, *ground;
+    pz_task *safe, *sorted, *ground;
     pz_groups tokens;
     bool has_tokens;
     atomic_bool tried_invariants;
@@ -59,14 +66,15 @@ typedef struct pz_derivation {
     _Atomic uint64_t database_price; /* of the next size; UINT64_MAX if there is none */
 } pz_derivation;
 
-/* `state` shows which flags to merge. NULL if memory ran out. */
+/* It serves `state`, and perhaps not all others. NULL if memory ran out. */
 pz_derivation *pz_derivation_new(const pz_task *task, const pz_switches *switches,
                                  const uint64_t *state);
 
 /* NULL is safe. */
 void pz_derivation_free(pz_derivation *derivation);
 
-/* Writes the state of `stepwise` for a declared state. False if it has none. */
+/* Writes the state of `stepwise` for a declared state. False if the derivation does not serve it.
+ */
 bool pz_derivation_translate(const pz_derivation *derivation, const uint64_t *state,
                              uint64_t *stepwise);
 
@@ -79,9 +87,9 @@ void pz_derivation_find_invariants(pz_derivation *derivation, const uint64_t *st
 const pz_move_pruning *pz_derivation_move_pruning(pz_derivation *derivation);
 
 /* Builds the next size of pattern databases if `credit` covers it, or a larger one that the cache
- * holds, and takes the cost from the credit. It does nothing while another thread is at that. Only
+ * holds, and returns whether it tried. It does nothing while another thread is at that. Only
  * `cache`, `budget` and `cache_error` are read from the order. */
-void pz_derivation_grow_databases(pz_derivation *derivation, const uint64_t *state,
-                                  pz_database_order order, _Atomic int64_t *credit);
+bool pz_derivation_grow_databases(pz_derivation *derivation, const uint64_t *state,
+                                  pz_database_order order, int64_t credit);
 
 #endif

@@ -12,13 +12,13 @@ pz_derivation *pz_estimator_new(const pz_task *task, const pz_switches *switches
     uint64_t stepwise[PZ_MAX_STATE_WORDS];
     if (!estimator || !pz_derivation_translate(estimator, state, stepwise))
         return estimator;
-    _Atomic int64_t credit = switches->after ? DATABASE_WORK : 0;
+    pz_database_order order = { .cache = "", .budget = budget };
+    int64_t credit = switches->after ? DATABASE_WORK : 0;
     const pz_databases *before;
-    do {
+    do
         before = estimator->databases;
-        pz_derivation_grow_databases(estimator, stepwise,
-                                     (pz_database_order){ .cache = "", .budget = budget }, &credit);
-    } while (estimator->databases != before);
+    while (pz_derivation_grow_databases(estimator, stepwise, order, credit) &&
+           estimator->databases != before);
     return estimator;
 }
 

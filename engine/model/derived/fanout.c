@@ -1,38 +1,18 @@
 #include "model/derived/fanout.h"
 
-#include <puzzle/bits.h>
-
-enum { SLICE_BITS = 6, PAIRS_AT_ONCE = PZ_FANOUT_OVERRUN / 2, MOST_BYTES = 1 << 18 };
-
-/* False if there would be too many. */
-static bool cut_slices(pz_fanout *fanout, const pz_task *task)
-{
-    pz_field *last = NULL;
-    for (const pz_field *field = task->fields; field < task->fields + task->variable_count;
-         field++) {
-        if (last && last->word == field->word &&
-            field->shift + pz_bits_for(field->mask) <= last->shift + (unsigned)SLICE_BITS) {
-            last->mask |= (uint16_t)(field->mask << (field->shift - last->shift));
-        } else if (fanout->slice_count < PZ_MOST_SLICES) {
-            last = &fanout->slices[fanout->slice_count++].bits;
-            *last = *field;
-        } else {
-            return false;
-        }
-    }
-    return true;
-}
+enum { SLICE_BITS = 6, PAIRS_AT_ONCE = PZ_FANOUT_OVERRUN / 2, MOST_BYTES = 1 << 20 };
 
 static bool suits(pz_fanout *fanout, const pz_task *task)
 {
     for (size_t i = 0; i < task->action_count; i++)
         if (task->actions[i].condition_count > 0)
             return false;
-    if (pz_task_only_sets(task) || !cut_slices(fanout, task))
+    fanout->slice_count = pz_task_slice(task, SLICE_BITS, fanout->slices, PZ_MOST_SLICES);
+    if (pz_task_only_sets(task) || task->words > PZ_MOST_SLICES)
         return false;
     size_t rows = 0;
     for (size_t i = 0; i < fanout->slice_count; i++)
-        rows += fanout->slices[i].bits.mask + 1u;
+        rows += fanout->slices[i].mask + 1u;
     return rows * fanout->row_pairs * sizeof(pz_word_pair) <= MOST_BYTES;
 }
 
@@ -46,18 +26,19 @@ static bool is_valid(const pz_task *task, const uint64_t *state)
 
 /* A row holds how its slice makes the successors differ from those of the state of all zeros. The
  * rows of the first slice hold those as well. */
-static void fill_slice(const pz_fanout *fanout, const pz_fanout_slice *slice, const pz_task *task)
+static void fill_slice(const pz_fanout *fanout, size_t number, const pz_task *task)
 {
+    pz_field slice = fanout->slices[number];
     size_t words = task->words;
-    for (uint64_t value = 0; value <= slice->bits.mask; value++) {
+    for (uint64_t value = 0; value <= slice.mask; value++) {
         uint64_t state[PZ_MOST_SLICES] = { 0 }, zeros[PZ_MOST_SLICES] = { 0 };
-        pz_word_pair *row = slice->rows + value * fanout->row_pairs;
-        state[slice->bits.word] = value << slice->bits.shift;
+        pz_word_pair *row = fanout->rows[number] + value * fanout->row_pairs;
+        state[slice.word] = value << slice.shift;
         for (size_t action = 0, at = 0; action < task->action_count && is_valid(task, state);
              action++) {
             uint64_t result[PZ_MOST_SLICES], base[PZ_MOST_SLICES] = { 0 };
             pz_task_apply(task, action, state, result, words);
-            if (slice != fanout->slices)
+            if (number > 0)
                 pz_task_apply(task, action, zeros, base, words);
             for (size_t word = 0; word < words; word++, at++)
                 row[at / 2][at % 2] = result[word] ^ base[word];
@@ -71,11 +52,10 @@ void pz_fanout_init(pz_fanout *fanout, const pz_task *task)
     *fanout =
         (pz_fanout){ .row_pairs = groups * PAIRS_AT_ONCE, .arena.memory = task->arena.memory };
     bool usable = suits(fanout, task);
-    for (pz_fanout_slice *slice = fanout->slices;
-         usable && slice < fanout->slices + fanout->slice_count; slice++)
-        if ((usable = PZ_ARENA_NEW(&fanout->arena, slice->rows,
-                                   (slice->bits.mask + 1u) * fanout->row_pairs)))
-            fill_slice(fanout, slice, task);
+    for (size_t i = 0; usable && i < fanout->slice_count; i++)
+        if ((usable = PZ_ARENA_NEW(&fanout->arena, fanout->rows[i],
+                                   (fanout->slices[i].mask + 1u) * fanout->row_pairs)))
+            fill_slice(fanout, i, task);
     fanout->slice_count = usable ? fanout->slice_count : 0;
 }
 
@@ -89,8 +69,8 @@ void pz_fanout_expand(const pz_fanout *fanout, const uint64_t *state, uint64_t *
     const pz_word_pair *rows[PZ_MOST_SLICES];
     size_t slices = fanout->slice_count, pairs = fanout->row_pairs;
     for (size_t i = 0; i < slices; i++) {
-        pz_field bits = fanout->slices[i].bits;
-        rows[i] = fanout->slices[i].rows + (state[bits.word] >> bits.shift & bits.mask) * pairs;
+        pz_field bits = fanout->slices[i];
+        rows[i] = fanout->rows[i] + (state[bits.word] >> bits.shift & bits.mask) * pairs;
     }
     for (size_t first = 0; first < pairs; first += PAIRS_AT_ONCE) {
         pz_word_pair sums[PAIRS_AT_ONCE] = { 0 };

@@ -8,17 +8,13 @@
 /* Two words of the successors. */
 typedef uint64_t pz_word_pair __attribute__((vector_size(16), aligned(8)));
 
-#define PZ_MOST_SLICES 16
-
-typedef struct pz_fanout_slice {
-    pz_word_pair *rows; /* by the value of the slice */
-    pz_field bits;
-} pz_fanout_slice;
+#define PZ_MOST_SLICES 32
 
 typedef struct pz_fanout {
     size_t slice_count; /* 0 if the task does not suit */
     size_t row_pairs;
-    pz_fanout_slice slices[PZ_MOST_SLICES];
+    pz_field slices[PZ_MOST_SLICES];
+    pz_word_pair *rows[PZ_MOST_SLICES]; /* by the value of the slice */
     pz_arena arena;
 } pz_fanout;
 

@@ -2,7 +2,6 @@
 
 #include "support/hash.h"
 
-#include <puzzle/bits.h>
 #include <stdlib.h>
 
 enum { MOST_ACTIONS = 2048, MOST_COMPARED_FACTS = 1 << 22 };
@@ -10,10 +9,9 @@ enum { MOST_ACTIONS = 2048, MOST_COMPARED_FACTS = 1 << 22 };
 static void rule_out(pz_move_pruning *pruning, const pz_task *task, size_t first, size_t second)
 {
     pruning->pairs_ruled_out += pz_may_follow(pruning, task, first, second);
-    pz_bit_clear(pruning->followers + first * 2 * task->action_matcher.block_count, second);
+    pz_bit_clear(pruning->followers + first * pz_action_words(task), second);
 }
 
-/* Actions commute if neither writes a variable that the other reads or writes. */
 static void order_independent(pz_move_pruning *pruning, const pz_task *task, pz_arena *scratch)
 {
     size_t words = pz_words_for(task->variable_count);
@@ -36,10 +34,21 @@ static void order_independent(pz_move_pruning *pruning, const pz_task *task, pz_
             for (size_t word = 0; word < words; word++)
                 shared |= (written[i * words + word] & used[j * words + word]) |
                           (written[j * words + word] & used[i * words + word]);
-            if (!shared)
-                rule_out(pruning, task, i, j);
+            if (shared)
+                continue;
+            rule_out(pruning, task, i, j);
+            pz_bit_set(pruning->commuting + i * pz_action_words(task), j);
+            pz_bit_set(pruning->commuting + j * pz_action_words(task), i);
         }
     }
+}
+
+static void forbid_undoing(pz_move_pruning *pruning, const pz_task *task)
+{
+    for (size_t i = 0; i < task->action_count; i++)
+        for (size_t j = 0; j < task->action_count; j++)
+            if (pz_action_undoes(task, j, i))
+                rule_out(pruning, task, i, j);
 }
 
 /* Up to two actions with no conditions, each of which only moves facts about. */
@@ -66,10 +75,14 @@ static bool trace_facts(const pz_task *task, const pz_action *action, uint32_t *
     return action->condition_count == 0;
 }
 
-static void compose(const uint32_t *images, size_t facts, sequence both, uint32_t *result)
+/* Writes where the facts go that tell the whole effect: without maps, one of each variable. */
+static size_t compose(const pz_task *task, const uint32_t *images, sequence both, uint32_t *result)
 {
-    for (size_t fact = 0; fact < facts; fact++)
-        result[fact] = images[both.second * facts + images[both.first * facts + fact]];
+    size_t facts = task->fact_count, count = task->maps ? facts : task->variable_count;
+    for (size_t i = 0; i < count; i++)
+        result[i] = images[both.second * facts +
+                           images[both.first * facts + (task->maps ? i : task->first_fact[i])]];
+    return count * sizeof *result;
 }
 
 static int compare_sequences(const void *one, const void *other)
@@ -92,7 +105,8 @@ static uint64_t cost_of(const pz_task *task, uint32_t number)
 static void merge_equal(pz_move_pruning *pruning, const pz_task *task, pz_arena *scratch)
 {
     size_t facts = task->fact_count, numbers = task->action_count + 1, count = 0;
-    if (pz_task_only_sets(task) || numbers * numbers * facts > MOST_COMPARED_FACTS)
+    if (pz_task_only_sets(task) ||
+        numbers * numbers * (task->maps ? facts : task->variable_count) > MOST_COMPARED_FACTS)
         return;
     uint32_t *images = pz_arena_alloc(scratch, (numbers + 2) * facts, sizeof *images);
     bool *permutes = pz_arena_alloc(scratch, numbers, sizeof *permutes);
@@ -108,8 +122,7 @@ static void merge_equal(pz_move_pruning *pruning, const pz_task *task, pz_arena 
             sequence both = { 0, cost_of(task, first) + cost_of(task, second), first, second };
             if (!permutes[second])
                 continue;
-            compose(images, facts, both, result);
-            both.hash = pz_checksum(0, result, facts * sizeof *result);
+            both.hash = pz_checksum(0, result, compose(task, images, both, result));
             sequences[count++] = both;
         }
     qsort(sequences, count, sizeof *sequences, compare_sequences);
@@ -118,9 +131,9 @@ static void merge_equal(pz_move_pruning *pruning, const pz_task *task, pz_arena 
             leader = i;
         if (leader == i || sequences[i].first == 0)
             continue;
-        compose(images, facts, sequences[leader], best);
-        compose(images, facts, sequences[i], result);
-        if (memcmp(best, result, facts * sizeof *result) == 0)
+        size_t size = compose(task, images, sequences[leader], best);
+        compose(task, images, sequences[i], result);
+        if (memcmp(best, result, size) == 0)
             rule_out(pruning, task, sequences[i].first - 1, sequences[i].second - 1);
     }
 }
@@ -128,14 +141,17 @@ static void merge_equal(pz_move_pruning *pruning, const pz_task *task, pz_arena 
 pz_move_pruning pz_move_pruning_derive(const pz_task *task)
 {
     pz_move_pruning pruning = { 0 };
-    size_t words = (task->action_count + 1) * 2 * task->action_matcher.block_count;
+    size_t words = (task->action_count + 1) * pz_action_words(task);
     if (task->action_count <= MOST_ACTIONS)
-        pruning.followers = pz_memory_alloc(task->arena.memory, words, sizeof *pruning.followers);
+        pruning.followers =
+            pz_memory_alloc(task->arena.memory, 2 * words, sizeof *pruning.followers);
     if (!pruning.followers)
         return pruning;
+    pruning.commuting = pruning.followers + words;
     memset(pruning.followers, 0xff, words * sizeof *pruning.followers);
     pz_arena scratch = { .memory = task->arena.memory };
     order_independent(&pruning, task, &scratch);
+    forbid_undoing(&pruning, task);
     merge_equal(&pruning, task, &scratch);
     pz_arena_free(&scratch);
     return pruning;

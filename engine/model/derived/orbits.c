@@ -1,74 +1,77 @@
 #include "model/derived/orbits.h"
 
-#include <puzzle/bits.h>
+#include <puzzle/random.h>
 
-enum { WIDEST_SLICE = 8, MOST_IMAGES = 24, MOST_ROW_WORDS = 128 };
+#ifdef __SSE2__
+#include <emmintrin.h>
+#endif
 
-/* The first variable after the slice that starts with `first`. */
-static size_t slice_end(const pz_task *task, size_t first, unsigned widest, unsigned *width)
+enum { BATCH = 32, SLICE_BITS = 8, MOST_BYTES = 1 << 22, MOST_OCTETS = PZ_MOST_IMAGES / 8 };
+
+static bool cut_slices(pz_orbits *orbits, const pz_task *task)
 {
-    size_t end = first;
-    do {
-        *width = task->fields[end].shift + pz_bits_for(task->fields[end].mask) -
-                 task->fields[first].shift;
-        end++;
-    } while (end < task->variable_count && *width + pz_bits_for(task->fields[end].mask) <= widest);
-    return end;
-}
-
-static size_t count_slices(const pz_task *task, unsigned widest)
-{
-    size_t slices = 0, first = 0;
-    unsigned width;
-    do
-        slices++;
-    while ((first = slice_end(task, first, widest, &width)) < task->variable_count);
-    return slices;
+    orbits->words = task->words;
+    orbits->slice_count = pz_task_slice(task, SLICE_BITS, orbits->slices, PZ_MOST_ORBIT_SLICES);
+    for (size_t i = 0; i < orbits->slice_count; i++) {
+        orbits->first_row[i] = (uint32_t)orbits->row_count;
+        orbits->row_count += orbits->slices[i].mask + 1u;
+    }
+    return orbits->slice_count > 0 && task->words <= PZ_MOST_ORBIT_WORDS;
 }
 
 size_t pz_orbits_affordable(const pz_task *task)
 {
-    if (task->words > 1)
-        return 1;
-    size_t images = MOST_ROW_WORDS / count_slices(task, WIDEST_SLICE);
-    return images < MOST_IMAGES ? images : MOST_IMAGES;
+    pz_orbits trial = { 0 };
+    if (!cut_slices(&trial, task))
+        return 0;
+    size_t images = MOST_BYTES / (trial.row_count * task->words * sizeof *trial.images);
+    return images < PZ_MOST_IMAGES ? images : PZ_MOST_IMAGES;
 }
 
-static void fill_slice(const pz_orbit_slice *slice, size_t pairs, const pz_task *task,
-                       const pz_symmetries *group, size_t first, size_t end)
+/* Lanes beyond the last symmetry repeat the first ones. */
+static void add_fact(pz_orbits *orbits, const pz_task *task, const pz_symmetries *group, size_t row,
+                     uint32_t fact)
 {
-    for (uint64_t bits = 0; bits <= slice->mask; bits++)
-        for (size_t i = 0; i < 2 * pairs; i++) {
-            const uint32_t *images = group->images + i % group->count * task->fact_count;
-            uint64_t state = bits << slice->shift, image = 0;
-            for (size_t variable = first; variable < end; variable++) {
-                uint32_t value = pz_state_get(task, &state, variable) % task->sizes[variable];
-                uint32_t fact = images[task->first_fact[variable] + value];
-                pz_state_put(task, &image, task->variable_of[fact], pz_fact_value(task, fact));
-            }
-            slice->rows[bits * pairs + i / 2][i % 2] = image;
+    for (size_t lane = 0; lane < 8 * orbits->octets; lane++) {
+        uint32_t image = group->images[lane % group->count * task->fact_count + fact];
+        orbits->keys[row * orbits->octets + lane / 8][lane % 8] ^= (int16_t)pz_mix(image + 1);
+        if (lane < group->count)
+            pz_state_put(task, orbits->images + (lane * orbits->row_count + row) * task->words,
+                         task->variable_of[image], pz_fact_value(task, image));
+    }
+}
+
+static void fill_rows(pz_orbits *orbits, const pz_task *task, const pz_symmetries *group)
+{
+    size_t slice = 0;
+    for (uint32_t variable = 0; variable < task->variable_count; variable++) {
+        pz_field field = task->fields[variable];
+        if (field.mask == 0)
+            continue;
+        while (!pz_slice_holds(orbits->slices[slice], field))
+            slice++;
+        for (uint32_t bits = 0; bits <= orbits->slices[slice].mask; bits++) {
+            uint32_t value = bits >> (field.shift - orbits->slices[slice].shift) & field.mask;
+            if (value < task->sizes[variable])
+                add_fact(orbits, task, group, orbits->first_row[slice] + bits,
+                         pz_fact(task, variable, value));
         }
+    }
 }
 
 void pz_orbits_init(pz_orbits *orbits, const pz_task *task, const pz_symmetries *group)
 {
-    *orbits =
-        (pz_orbits){ .pair_count = (group->count + 1) / 2, .arena.memory = task->arena.memory };
+    size_t octets = (group->count + 7) / 8;
+    *orbits = (pz_orbits){ .octets = octets <= MOST_OCTETS / 2 ? octets : MOST_OCTETS,
+                           .arena.memory = task->arena.memory };
     if (group->count == 0 || group->count > pz_orbits_affordable(task))
         return;
-    unsigned widest = WIDEST_SLICE;
-    while (widest > 1 && count_slices(task, widest - 1) == count_slices(task, WIDEST_SLICE))
-        widest--;
-    for (size_t first = 0, end; first < task->variable_count; first = end) {
-        unsigned width;
-        end = slice_end(task, first, widest, &width);
-        pz_orbit_slice *slice = &orbits->slices[orbits->slice_count++];
-        slice->shift = task->fields[first].shift;
-        slice->mask = (1u << width) - 1;
-        if (!PZ_ARENA_NEW(&orbits->arena, slice->rows, orbits->pair_count << width))
-            return;
-        fill_slice(slice, orbits->pair_count, task, group, first, end);
-    }
+    cut_slices(orbits, task);
+    PZ_ARENA_NEW(&orbits->arena, orbits->keys, orbits->row_count * orbits->octets);
+    PZ_ARENA_NEW(&orbits->arena, orbits->images, group->count * orbits->row_count * task->words);
+    if (orbits->arena.failed)
+        return;
+    fill_rows(orbits, task, group);
     orbits->group_size = group->count;
 }
 
@@ -77,54 +80,123 @@ void pz_orbits_free(pz_orbits *orbits)
     pz_arena_free(&orbits->arena);
 }
 
-PZ_BY_WORDS void reduce(const pz_orbits *orbits, uint64_t *states, size_t count, size_t pairs)
+/* A bit for each lane that holds the least key. */
+PZ_BY_WORDS uint64_t least_lanes(const pz_key_octet *keys, size_t octets)
 {
-    const pz_orbit_slice *end = orbits->slices + orbits->slice_count;
-    pz_image_pair images[MOST_IMAGES / 2] = { 0 };
-    for (size_t i = 0; i < count; i++) {
-        uint64_t least = states[i];
-#pragma GCC unroll 12
-        for (size_t pair = 0; pair < pairs; pair++)
-            images[pair] = (pz_image_pair){ 0 };
-        for (const pz_orbit_slice *slice = orbits->slices; slice < end; slice++) {
-            const pz_image_pair *row = slice->rows + (least >> slice->shift & slice->mask) * pairs;
-#pragma GCC unroll 12
-            for (size_t pair = 0; pair < pairs; pair++)
-                images[pair] |= row[pair];
-        }
-#pragma GCC unroll 12
-        for (size_t pair = 0; pair < pairs; pair++) {
-            uint64_t lesser = images[pair][0] < images[pair][1] ? images[pair][0] : images[pair][1];
-            least = lesser < least ? lesser : least;
-        }
-        states[i] = least;
+    uint64_t lanes = 0;
+#ifdef __SSE2__
+    __m128i least = (__m128i)keys[0];
+#pragma GCC unroll 6
+    for (size_t i = 1; i < octets; i++)
+        least = _mm_min_epi16(least, (__m128i)keys[i]);
+    least = _mm_min_epi16(least, _mm_shuffle_epi32(least, _MM_SHUFFLE(1, 0, 3, 2)));
+    least = _mm_min_epi16(least, _mm_shuffle_epi32(least, _MM_SHUFFLE(2, 3, 0, 1)));
+    least =
+        _mm_min_epi16(least, _mm_or_si128(_mm_slli_epi32(least, 16), _mm_srli_epi32(least, 16)));
+#pragma GCC unroll 6
+    for (size_t i = 0; i < octets; i++) {
+        __m128i equal = _mm_cmpeq_epi16((__m128i)keys[i], least);
+        lanes |= (uint64_t)_mm_movemask_epi8(_mm_packs_epi16(equal, _mm_setzero_si128())) << 8 * i;
     }
+#else
+    int16_t least = INT16_MAX;
+    for (size_t lane = 0; lane < 8 * octets; lane++)
+        least = keys[lane / 8][lane % 8] < least ? keys[lane / 8][lane % 8] : least;
+    for (size_t lane = 0; lane < 8 * octets; lane++)
+        lanes |= (uint64_t)(keys[lane / 8][lane % 8] == least) << lane;
+#endif
+    return lanes;
+}
+
+PZ_BY_WORDS void write_image(const pz_orbits *orbits, const uint32_t *rows, uint64_t lanes,
+                             uint64_t *restrict image, size_t words)
+{
+    const uint64_t *parts =
+        orbits->images + (size_t)__builtin_ctzll(lanes) * orbits->row_count * words;
+    uint64_t sum[PZ_MOST_ORBIT_WORDS] = { 0 };
+    for (size_t i = 0; i < orbits->slice_count; i++)
+#pragma GCC unroll 2
+        for (size_t word = 0; word < words; word++)
+            sum[word] |= parts[rows[i] * words + word];
+    pz_state_assign(image, sum, words);
+}
+
+PZ_BY_WORDS void keep_lesser(uint64_t *state, const uint64_t *rival, size_t words)
+{
+    bool is_less = false;
+    for (size_t word = 0; word < words; word++)
+        is_less = (rival[word] < state[word]) | ((rival[word] == state[word]) & is_less);
+    for (size_t word = 0; word < words; word++)
+        state[word] ^= (state[word] ^ rival[word]) & -(uint64_t)is_less;
+}
+
+PZ_BY_WORDS size_t row_of(const pz_orbits *orbits, size_t number, const uint64_t *state,
+                          size_t words)
+{
+    pz_field slice = orbits->slices[number];
+    return orbits->first_row[number] +
+           (state[words == 1 ? 0 : slice.word] >> slice.shift & slice.mask);
+}
+
+/* With one image, keys would save nothing. */
+PZ_BY_WORDS void reduce_pairs(const pz_orbits *restrict orbits, uint64_t *states, size_t count,
+                              size_t words)
+{
+    const uint64_t *parts = orbits->images + orbits->row_count * words;
+    for (uint64_t *state = states; state < states + count * words; state += words) {
+        uint64_t image[PZ_MOST_ORBIT_WORDS] = { 0 };
+        for (size_t i = 0; i < orbits->slice_count; i++)
+#pragma GCC unroll 2
+            for (size_t word = 0; word < words; word++)
+                image[word] |= parts[row_of(orbits, i, state, words) * words + word];
+        keep_lesser(state, image, words);
+    }
+}
+
+/* The images are written in a pass of their own, so that its cache misses overlap. */
+PZ_BY_WORDS void reduce(const pz_orbits *restrict orbits, uint64_t *states, size_t count,
+                        size_t octets, size_t words)
+{
+    uint32_t rows[BATCH][PZ_MOST_ORBIT_SLICES];
+    uint64_t least[BATCH], rival[PZ_MOST_ORBIT_WORDS];
+    for (size_t i = 0; i < count; i++) {
+        pz_key_octet keys[MOST_OCTETS] = { 0 };
+        for (size_t k = 0; k < orbits->slice_count; k++) {
+            size_t row = row_of(orbits, k, states + i * words, words);
+            rows[i][k] = (uint32_t)row;
+#pragma GCC unroll 6
+            for (size_t octet = 0; octet < octets; octet++)
+                keys[octet] ^= orbits->keys[row * octets + octet];
+        }
+        least[i] = least_lanes(keys, octets) & (((uint64_t)1 << orbits->group_size) - 1);
+    }
+    for (size_t i = 0; i < count; i++) {
+        write_image(orbits, rows[i], least[i], states + i * words, words);
+        for (uint64_t lanes = least[i]; (lanes &= lanes - 1);) {
+            write_image(orbits, rows[i], lanes, rival, words);
+            keep_lesser(states + i * words, rival, words);
+        }
+    }
+}
+
+PZ_BY_WORDS void reduce_by_octets(const pz_orbits *orbits, uint64_t *states, size_t count,
+                                  size_t words)
+{
+    if (orbits->group_size == 2)
+        reduce_pairs(orbits, states, count, words);
+    else if (orbits->octets == 1)
+        reduce(orbits, states, count, 1, words);
+    else if (orbits->octets == 2)
+        reduce(orbits, states, count, 2, words);
+    else if (orbits->octets == 3)
+        reduce(orbits, states, count, 3, words);
+    else
+        reduce(orbits, states, count, MOST_OCTETS, words);
 }
 
 void pz_orbits_reduce(const pz_orbits *orbits, uint64_t *states, size_t count)
 {
-    if (orbits->group_size == 0)
-        return;
-    switch (orbits->pair_count) {
-    case 1:
-        reduce(orbits, states, count, 1);
-        break;
-    case 2:
-        reduce(orbits, states, count, 2);
-        break;
-    case 3:
-        reduce(orbits, states, count, 3);
-        break;
-    case 4:
-        reduce(orbits, states, count, 4);
-        break;
-    case 6:
-        reduce(orbits, states, count, 6);
-        break;
-    case 12:
-        reduce(orbits, states, count, 12);
-        break;
-    default:
-        reduce(orbits, states, count, orbits->pair_count);
-    }
+    for (size_t done = 0; orbits->group_size > 0 && done < count; done += BATCH)
+        PZ_WITH_WORDS(orbits->words, reduce_by_octets, orbits, states + done * orbits->words,
+                      count - done < BATCH ? count - done : BATCH);
 }

@@ -1,34 +1,43 @@
-/* One state to stand for all its images under a group of symmetries: the least. It is for states of
- * one word, where a few table rows give all the images at once. */
+/* One state to stand for all its images under a group of symmetries. Each fact has a random key,
+ * and a state has the XOR of its facts' keys. A few table rows give the keys of all images at once,
+ * and only the image with the least key is written out; if several have it, the least of those. */
 #ifndef PZ_MODEL_DERIVED_ORBITS_H
 #define PZ_MODEL_DERIVED_ORBITS_H
 
 #include "model/derived/symmetry.h"
 
-/* The images under two symmetries. */
-typedef uint64_t pz_image_pair __attribute__((vector_size(16)));
+#define PZ_MOST_IMAGES 48
+#define PZ_MOST_ORBIT_SLICES 32
+#define PZ_MOST_ORBIT_WORDS 4
 
-/* Some whole fields of the state, with what they add to each image. */
-typedef struct pz_orbit_slice {
-    pz_image_pair *rows; /* by the value of the slice, then by pair */
-    uint32_t shift, mask;
-} pz_orbit_slice;
+typedef int16_t pz_key_octet __attribute__((vector_size(8 * sizeof(int16_t))));
 
 typedef struct pz_orbits {
     size_t group_size; /* 0 if each state stands for itself */
-    size_t slice_count, pair_count;
-    pz_orbit_slice slices[64];
+
+    /* Private. A row is one value of one slice. */
+    size_t words, octets, slice_count, row_count;
+    pz_field slices[PZ_MOST_ORBIT_SLICES];
+    uint32_t first_row[PZ_MOST_ORBIT_SLICES];
+    pz_key_octet *keys; /* by row, then by symmetry */
+    uint64_t *images;   /* by symmetry, then by row: its part of the image */
     pz_arena arena;
 } pz_orbits;
 
-/* The largest group that is worth the time that it adds to each state. 1 if none is. */
+/* The largest group whose tables would be of a fair size. It may be less than 2. */
 size_t pz_orbits_affordable(const pz_task *task);
 
 /* Leaves `group_size` 0 if the group is not affordable, or memory runs out. */
 void pz_orbits_init(pz_orbits *orbits, const pz_task *task, const pz_symmetries *group);
 void pz_orbits_free(pz_orbits *orbits);
 
-/* Replaces each of `count` states by the least of its images. */
+/* Replaces each of `count` states by the image that stands for it. */
 void pz_orbits_reduce(const pz_orbits *orbits, uint64_t *states, size_t count);
+
+/* What that takes for one state, in rough nanoseconds. */
+static inline uint64_t pz_orbits_work(const pz_orbits *orbits)
+{
+    return orbits->group_size ? orbits->slice_count * (orbits->octets + 2 * orbits->words) / 2 : 0;
+}
 
 #endif

@@ -69,20 +69,26 @@ static void add_action(symmetry_finder *self, const pz_action *action, uint32_t 
     }
 }
 
-/* Facts and variables that nothing mentions are told apart: swapping them would gain nothing. */
+/* Facts and variables that no action mentions are told apart: swapping them would gain nothing. */
 static void assign_roles(symmetry_finder *self)
 {
     enum { FACT, VARIABLE, ACTION, GOAL };
+    enum { BY_GOAL = 1, BY_ACTION = 2 };
     const pz_task *task = self->task;
     uint64_t *mentioned = self->sums, *role = self->roles + task->fact_count;
-    for (size_t i = 0; i < self->edges.count; i++)
-        mentioned[self->edges.items[i].ends[1]] = mentioned[self->edges.items[i].ends[2]] = true;
+    for (const hyperedge *each = self->edges.items; each < self->edges.items + self->edges.count;
+         each++)
+        for (size_t end = 1; end < 3; end++)
+            mentioned[each->ends[end]] |=
+                each->ends[0] + task->goal_count < self->vertex_count ? BY_ACTION : BY_GOAL;
     for (uint64_t variable = 0; variable < task->variable_count; variable++) {
-        uint64_t unused = 0;
+        uint64_t idle[BY_ACTION] = { 0 };
         for (size_t fact = task->first_fact[variable]; fact < task->first_fact[variable + 1];
              fact++)
-            self->roles[fact] = (mentioned[fact] ? 0 : ++unused) << 2 | FACT;
-        *role++ = (unused == task->sizes[variable] ? variable + 1 : 0) << 2 | VARIABLE;
+            self->roles[fact] =
+                (mentioned[fact] & BY_ACTION ? 0 : ++idle[mentioned[fact]]) << 2 | FACT;
+        *role++ =
+            (idle[0] + idle[BY_GOAL] == task->sizes[variable] ? variable + 1 : 0) << 2 | VARIABLE;
     }
     for (size_t i = 0; i < task->action_count; i++)
         *role++ = (uint64_t)task->actions[i].cost << 2 | ACTION;
@@ -332,4 +338,19 @@ void pz_symmetry_apply(const pz_task *task, const uint32_t *images, const uint64
         uint32_t fact = images[pz_fact(task, variable, pz_state_get(task, state, variable))];
         pz_state_put(task, image, task->variable_of[fact], pz_fact_value(task, fact));
     }
+}
+
+bool pz_symmetries_fix(const pz_symmetries *group, const pz_task *task, const uint64_t *state)
+{
+    for (size_t i = 1; i < group->count; i++) {
+        const uint32_t *images = group->images + i * task->fact_count;
+        uint32_t variable = 0;
+        while (variable < task->variable_count &&
+               pz_fact_holds(task, state,
+                             images[pz_fact(task, variable, pz_state_get(task, state, variable))]))
+            variable++;
+        if (variable == task->variable_count)
+            return true;
+    }
+    return false;
 }

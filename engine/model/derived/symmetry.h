@@ -18,4 +18,7 @@ pz_symmetries pz_symmetries_find(const pz_task *task, size_t most);
 void pz_symmetry_apply(const pz_task *task, const uint32_t *images, const uint64_t *state,
                        uint64_t *image);
 
+/* Whether any element but the identity leaves the state as it is. */
+bool pz_symmetries_fix(const pz_symmetries *group, const pz_task *task, const uint64_t *state);
+
 #endif

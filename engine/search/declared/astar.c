@@ -2,17 +2,10 @@
  * more cheaply is queued again; and they may grow during the search. */
 #include "search/declared/instance.h"
 
-#include "model/derived/bounds/crossings.h"
-#include "model/derived/bounds/spanning_tree.h"
+#include "model/derived/bounds/tour_bound.h"
 
 /* In rough nanoseconds. */
-enum {
-    QUEUE_WORK = 80,
-    WORK_PER_VARIABLE = 5,
-    SPANNING_WORK = 8,
-    CROSSING_WORK = 10,
-    TUNING_WORK = 100000
-};
+enum { QUEUE_WORK = 80, WORK_PER_VARIABLE = 5, TUNING_WORK = 100000 };
 
 typedef struct bounded_search {
     pz_potentials potentials;
@@ -20,8 +13,7 @@ typedef struct bounded_search {
     pz_open_list open;
     PZ_ARRAY(bool) expanded; /* by id: at its present cost */
     const pz_databases *databases;
-    pz_spanning *spanning; /* at most one of these two */
-    pz_crossings *crossings;
+    pz_tour_bound *tours;
     uint64_t next_lesson; /* the work at which to look for another potential */
 } bounded_search;
 
@@ -32,12 +24,9 @@ static pz_cost estimate(pz_run *run, const uint64_t *state, pz_cost cost)
     const pz_task *task = run->instance->task;
     pz_cost bounds[PZ_SAVING_COUNT] = { 0 };
     size_t scans = 0;
-    if (self->spanning) {
-        bounds[PZ_SAVED_BY_TOURS] = pz_spanning_estimate(self->spanning, state);
-        run->work += SPANNING_WORK * self->spanning->tours->subgoal_count;
-    } else if (self->crossings) {
-        bounds[PZ_SAVED_BY_TOURS] = pz_crossings_estimate(self->crossings, state);
-        run->work += CROSSING_WORK * self->crossings->cut_count;
+    if (self->tours) {
+        bounds[PZ_SAVED_BY_TOURS] = pz_tour_bound_estimate(self->tours, state);
+        run->work += self->tours->work;
     }
     if (self->databases) {
         bounds[PZ_SAVED_BY_PATTERNS] = pz_databases_estimate(self->databases, state);
@@ -134,30 +123,6 @@ static uint64_t first_lesson(const pz_instance *instance)
     return derivation->switches.after ? price : 0;
 }
 
-/* Keeps the one that gives the higher bound for the first root. */
-static bool choose_tour_bound(pz_run *run)
-{
-    bounded_search *self = run->state;
-    const pz_instance *instance = run->instance;
-    const uint64_t *roots = instance->roots.items;
-    if (!(self->spanning = pz_budget_alloc(self->open.budget, 1, sizeof *self->spanning)) ||
-        !(self->crossings = pz_budget_alloc(self->open.budget, 1, sizeof *self->crossings)))
-        return false;
-    pz_spanning_init(self->spanning, instance->derivation->tours, roots);
-    pz_crossings_init(self->crossings, instance->derivation->tours, roots,
-                      instance->root_costs.count);
-    run->work += TUNING_WORK;
-    if (pz_crossings_estimate(self->crossings, roots) >
-        pz_spanning_estimate(self->spanning, roots)) {
-        pz_memory_free(self->spanning);
-        self->spanning = NULL;
-    } else {
-        pz_memory_free(self->crossings);
-        self->crossings = NULL;
-    }
-    return true;
-}
-
 static bool begin(pz_run *run)
 {
     bounded_search *self = run->state;
@@ -168,9 +133,13 @@ static bool begin(pz_run *run)
     self->potentials.task = instance->task;
     self->next_lesson = first_lesson(instance);
     self->databases = pz_instance_databases(instance);
-    if (derivation->tours && !choose_tour_bound(run))
-        return false;
-    bool going = pz_tree_init(&self->tree, instance->task, &derivation->orbits, false, budget);
+    run->work += TUNING_WORK * derivation->tour_count;
+    if (derivation->tours &&
+        !(self->tours = pz_tour_bound_new(derivation->tours, derivation->tour_count,
+                                          instance->roots.items, instance->root_costs.count)))
+        return pz_budget_stop(budget, PZ_STOP_MEMORY);
+    bool going = pz_tree_init(&self->tree, instance->task, false, budget);
+    self->tree.orbits = &derivation->orbits;
     for (size_t i = 0; going && i < instance->root_costs.count; i++)
         going = pz_tree_add_root(&self->tree, instance->roots.items + i * instance->task->words,
                                  instance->root_costs.items[i]) &&
@@ -184,8 +153,7 @@ static void end(pz_run *run)
     pz_tree_free(&self->tree);
     pz_open_list_free(&self->open);
     pz_memory_free(self->expanded.items);
-    pz_memory_free(self->spanning);
-    pz_memory_free(self->crossings);
+    pz_memory_free(self->tours);
     pz_potentials_free(&self->potentials);
 }
 
@@ -195,17 +163,12 @@ static bool is_ready(pz_instance *instance)
            first_lesson(instance) != UINT64_MAX;
 }
 
-static void grant(pz_resources *shared, int64_t work)
-{
-    shared->database_credit += work;
-}
-
 const pz_task_method pz_astar_method = {
     .strategy = "astar",
     .why = "a bound that was derived from the declared rules pays",
     .state_size = sizeof(bounded_search),
     .is_ready = is_ready,
-    .grant = grant,
+    .grant = pz_instance_grant_databases,
     .begin = begin,
     .advance = advance,
     .end = end,

@@ -5,26 +5,23 @@
  */
 #include "search/declared/instance.h"
 
-enum { LOOKUP_BATCH = 128, LOOKUP_WORK = 12, WIDTH_RATIO = 2 };
+enum { LOOKUP_BATCH = 128, LOOKUP_WORK = 16, GOAL_WORK = 4 };
 
 typedef struct meeting {
     pz_tree tree;
     pz_cost best;
-    pz_id forward, backward; /* where the best path meets the perimeter, or PZ_NO_ID at a goal */
-    pz_cost radius;          /* at the time when all states that wait had been looked up */
-    size_t perimeter_size;   /* at that time */
+    pz_id met;             /* where the best path meets the perimeter, or a goal */
+    pz_cost radius;        /* at the time when all states that wait had been looked up */
+    size_t perimeter_size; /* at that time */
     pz_cost top;
     size_t width; /* the states that waited when the top last grew */
-    uint64_t cases;
 } meeting;
 
-static void note_path(meeting *self, pz_id forward, pz_id backward, pz_cost cost)
+static void note_path(meeting *self, pz_id id, pz_cost left)
 {
-    if (cost >= self->best)
-        return;
-    self->best = cost;
-    self->forward = forward;
-    self->backward = backward;
+    pz_cost cost = pz_tree_cost(&self->tree, id) + left;
+    self->met = cost < self->best ? id : self->met;
+    self->best = cost < self->best ? cost : self->best;
 }
 
 /* `states` are those of the ids, end to end. */
@@ -33,20 +30,26 @@ static void look_up(pz_run *run, const pz_id *ids, const uint64_t *states, size_
     meeting *self = run->state;
     const pz_perimeter *perimeter = &run->instance->shared->perimeter;
     const pz_tree *tree = &self->tree;
-    run->work += LOOKUP_WORK * count;
+    const pz_orbits *orbits = &run->instance->derivation->orbits;
+    size_t words = tree->task->words;
+    run->work += (perimeter->exists ? LOOKUP_WORK : GOAL_WORK) * count;
     for (size_t i = 0; !perimeter->exists && i < count; i++)
-        if (pz_task_is_goal(tree->task, states + i * tree->task->words))
-            note_path(self, ids[i], PZ_NO_ID, pz_tree_cost(tree, ids[i]));
+        if (pz_task_is_goal(tree->task, states + i * words))
+            note_path(self, ids[i], 0);
     for (size_t done = 0; perimeter->exists && done < count; done += LOOKUP_BATCH) {
         size_t length = count - done < LOOKUP_BATCH ? count - done : LOOKUP_BATCH;
-        pz_id met[LOOKUP_BATCH];
-        pz_state_set_find_all(&perimeter->tree.store, states + done * tree->task->words, length,
-                              met);
+        const uint64_t *sought = states + done * words;
+        uint64_t images[LOOKUP_BATCH * PZ_MOST_ORBIT_WORDS];
+        if (!tree->orbits && orbits->group_size > 0) {
+            sought = memcpy(images, sought, length * words * sizeof *images);
+            pz_orbits_reduce(orbits, images, length);
+            run->work += pz_orbits_work(orbits) * length;
+        }
+        pz_cost distances[LOOKUP_BATCH];
+        pz_perimeter_find(perimeter, sought, length, distances);
         for (size_t i = 0; i < length; i++)
-            if (met[i] != PZ_NO_ID)
-                note_path(self, ids[done + i], met[i],
-                          pz_tree_cost(tree, ids[done + i]) +
-                              pz_tree_cost(&perimeter->tree, met[i]));
+            if (distances[i] != PZ_EXHAUSTED)
+                note_path(self, ids[done + i], distances[i]);
     }
 }
 
@@ -56,7 +59,7 @@ static void catch_up(pz_run *run)
     meeting *self = run->state;
     const pz_perimeter *perimeter = &run->instance->shared->perimeter;
     const pz_tree *tree = &self->tree;
-    size_t size = perimeter->tree.store.count;
+    size_t size = perimeter->size;
     pz_id count;
     if (perimeter->radius == self->radius ||
         (!perimeter->is_final && size < self->perimeter_size + self->perimeter_size / 8))
@@ -78,9 +81,8 @@ static pz_run_status conclude(pz_run *run)
         return PZ_REFUTED;
     run->bound = self->best;
     pz_states trail = { 0 };
-    bool traced = pz_trail_add_branch(run->instance, &trail, &self->tree, self->forward) &&
-                  (self->backward == PZ_NO_ID ||
-                   pz_trail_add_approach(run->instance, &trail, self->backward)) &&
+    bool traced = pz_trail_add_branch(run->instance, &trail, &self->tree, self->met) &&
+                  pz_trail_add_approach(run->instance, &trail) &&
                   pz_trail_follow(run->instance, &trail);
     pz_memory_free(trail.items);
     return traced ? PZ_FOUND : PZ_STOPPED;
@@ -111,18 +113,37 @@ static pz_run_status search_forward(pz_run *run, uint64_t limit)
     }
 }
 
-/* A layer of the perimeter spares each later case a layer of its own, and there may be as many
- * cases to come as there have been. */
+/* A layer of the perimeter spares this case and each later one a layer of its own, whose states
+ * are cheaper as there are fewer to look among. */
+static size_t widest_perimeter(const pz_run *run)
+{
+    const pz_perimeter *perimeter = &run->instance->shared->perimeter;
+    size_t own = ((const meeting *)run->state)->width;
+    size_t mean = (perimeter->search_widths + own) / (perimeter->searches + 1);
+    return own + mean * run->instance->cases_ahead * 2 / 5;
+}
+
 static pz_run_status advance(pz_run *run, uint64_t limit)
 {
     meeting *self = run->state;
     pz_perimeter *perimeter = &run->instance->shared->perimeter;
-    if (!pz_instance_grow_perimeter(run->instance, WIDTH_RATIO * self->width * self->cases))
+    if (!pz_instance_grow_perimeter(run->instance, widest_perimeter(run)))
         return PZ_STOPPED;
+    if (!self->tree.pruning && pz_tree_is_worth_pruning(&self->tree))
+        self->tree.pruning = pz_derivation_move_pruning(run->instance->shared->derivation);
     pthread_rwlock_rdlock(&perimeter->lock);
     pz_run_status progress = search_forward(run, limit);
     pthread_rwlock_unlock(&perimeter->lock);
     return progress;
+}
+
+/* A search that ends at the perimeter seldom meets an image of one of its own states, unless its
+ * start is symmetric. */
+static bool meets_images(const pz_instance *instance)
+{
+    return !instance->shared->perimeter.exists ||
+           pz_symmetries_fix(&instance->derivation->symmetries, instance->task,
+                             instance->roots.items);
 }
 
 static bool begin(pz_run *run)
@@ -132,15 +153,14 @@ static bool begin(pz_run *run)
     const pz_task *task = instance->task;
     pz_perimeter *perimeter = &instance->shared->perimeter;
     bool layered = task->least_cost == task->greatest_cost && !pz_instance_is_composed(instance);
-    bool going = pz_tree_init(&self->tree, task, &instance->derivation->orbits, layered,
-                              instance->search->budget);
+    bool going = pz_tree_init(&self->tree, task, layered, instance->search->budget);
+    self->tree.orbits = meets_images(instance) ? &instance->derivation->orbits : NULL;
     self->tree.fanout = &instance->derivation->fanout;
     self->best = PZ_EXHAUSTED;
     self->width = instance->root_costs.count;
-    self->cases = instance->shared->cases;
     pthread_rwlock_rdlock(&perimeter->lock);
     self->radius = perimeter->radius;
-    self->perimeter_size = perimeter->tree.store.count;
+    self->perimeter_size = perimeter->size;
     for (size_t i = 0; going && i < instance->root_costs.count; i++) {
         going = pz_tree_add_root(&self->tree, instance->roots.items + i * task->words,
                                  instance->root_costs.items[i]) &&
@@ -154,6 +174,11 @@ static bool begin(pz_run *run)
 static void end(pz_run *run)
 {
     meeting *self = run->state;
+    pz_resources *shared = run->instance->shared;
+    shared->perimeter.searches++;
+    shared->perimeter.search_widths += self->width;
+    if (!shared->perimeter.exists && self->tree.store.count > 0)
+        pz_regions_note_search(&shared->regions, &self->tree.store, run->work);
     pz_tree_free(&self->tree);
 }
 
@@ -163,9 +188,9 @@ static bool is_ready(pz_instance *instance)
     return true;
 }
 
-static void grant(pz_resources *shared, int64_t work)
+static void grant(pz_instance *instance, int64_t work)
 {
-    shared->perimeter.credit += work;
+    instance->shared->perimeter.credit += work * pz_instance_leverage(instance);
 }
 
 const pz_task_method pz_bidirectional_method = {

@@ -7,17 +7,13 @@
 #include <puzzle/ext/abstraction.h>
 #include <puzzle/ext/sweep.h>
 
-/* Which portfolio a case gets. */
-typedef enum stage {
-    PLAIN,    /* nothing is derived */
-    MERGED,   /* flags are merged as the first start that got this far allowed */
-    UNMERGED, /* for starts that break those groups */
-    STAGE_COUNT
-} stage;
+enum { MOST_SHARED = 4 };
 
+/* A derivation need not serve every start. One that none of those so far serves gets another. */
 typedef struct staged_solver {
     pthread_mutex_t lock;
-    pz_portfolio *portfolios[STAGE_COUNT];
+    pz_portfolio *plain; /* in which nothing is derived */
+    pz_portfolio *derived[MOST_SHARED];
     _Atomic uint64_t plainly_expanded;
 } staged_solver;
 
@@ -33,57 +29,61 @@ static void *make_solver(pz_ruleset *ruleset, void *context)
 static void free_solver(void *content)
 {
     staged_solver *self = content;
-    for (size_t i = 0; i < STAGE_COUNT; i++)
-        pz_portfolio_free(self->portfolios[i]);
+    pz_portfolio_free(self->plain);
+    for (size_t i = 0; i < MOST_SHARED; i++)
+        pz_portfolio_free(self->derived[i]);
     pthread_mutex_destroy(&self->lock);
     pz_memory_free(self);
 }
 
-static pz_portfolio *portfolio_for(staged_solver *self, stage wanted,
-                                   const pz_declared_level *level)
-{
-    pz_switches switches = level->ruleset->switches;
-    if (wanted == PLAIN)
-        switches = (pz_switches){ .after = switches.after, .method = PZ_METHOD_BIDIRECTIONAL };
-    switches.groups &= wanted == MERGED;
-    pthread_mutex_lock(&self->lock);
-    if (!self->portfolios[wanted])
-        self->portfolios[wanted] = pz_portfolio_new(level->ruleset->task, &switches, level->start);
-    pz_portfolio *portfolio = self->portfolios[wanted];
-    pthread_mutex_unlock(&self->lock);
-    return portfolio;
-}
-
-static pz_status solve_at(staged_solver *self, stage wanted, pz_search *search,
+/* Makes the portfolio for this level, if there is none yet. Gives up if it does not serve. */
+static pz_status solve_by(staged_solver *self, pz_portfolio **slot, pz_search *search,
                           const pz_declared_level *level, uint64_t most_expanded)
 {
-    uint64_t start[PZ_MAX_STATE_WORDS];
-    pz_portfolio *portfolio = portfolio_for(self, wanted, level);
+    pz_switches switches = level->ruleset->switches;
+    if (slot == &self->plain)
+        switches = (pz_switches){ .after = switches.after, .method = PZ_METHOD_BIDIRECTIONAL };
+    pthread_mutex_lock(&self->lock);
+    if (!*slot)
+        *slot = pz_portfolio_new(level->ruleset->task, &switches, level->start);
+    pz_portfolio *portfolio = *slot;
+    pthread_mutex_unlock(&self->lock);
     if (!portfolio) {
         pz_budget_stop(search->budget, PZ_STOP_MEMORY);
         return PZ_STATUS_LIMIT;
     }
+    uint64_t start[PZ_MAX_STATE_WORDS];
     return pz_derivation_translate(portfolio->shared.derivation, level->start, start)
                ? pz_portfolio_solve(portfolio, search, start, most_expanded)
                : PZ_STATUS_GAVE_UP;
 }
 
-static pz_status solve(staged_solver *self, pz_search *search, const pz_declared_level *level)
+static pz_status solve_plainly(staged_solver *self, pz_search *search,
+                               const pz_declared_level *level, uint64_t allowed)
 {
     pz_result *result = search->result;
+    uint64_t before = result->statistics.expanded;
+    pz_status status = solve_by(self, &self->plain, search, level, before + allowed);
+    self->plainly_expanded += result->statistics.expanded - before;
+    result->strategy = search->space.shape.costs == PZ_COSTS_UNIT ? pz_bfs_strategy.name
+                                                                  : pz_dijkstra_strategy.name;
+    snprintf(result->why, sizeof result->why, "the search was too short to derive anything for");
+    return status;
+}
+
+static pz_status solve(staged_solver *self, pz_search *search, const pz_declared_level *level)
+{
     uint64_t allowed = (uint64_t)level->ruleset->switches.after, spent = self->plainly_expanded;
-    pz_status status = PZ_STATUS_GAVE_UP;
-    if (spent < allowed) {
-        uint64_t before = result->statistics.expanded;
-        status = solve_at(self, PLAIN, search, level, before + allowed - spent);
-        self->plainly_expanded += result->statistics.expanded - before;
-        result->strategy = search->space.shape.costs == PZ_COSTS_UNIT ? pz_bfs_strategy.name
-                                                                      : pz_dijkstra_strategy.name;
-        snprintf(result->why, sizeof result->why,
-                 "the search was too short to derive anything for");
-    }
-    for (stage next = MERGED; status == PZ_STATUS_GAVE_UP && next < STAGE_COUNT; next++)
-        status = solve_at(self, next, search, level, UINT64_MAX);
+    pz_status status =
+        spent < allowed ? solve_plainly(self, search, level, allowed - spent) : PZ_STATUS_GAVE_UP;
+    for (size_t i = 0; status == PZ_STATUS_GAVE_UP && i < MOST_SHARED; i++)
+        status = solve_by(self, &self->derived[i], search, level, UINT64_MAX);
+    if (status == PZ_STATUS_GAVE_UP && allowed > 0)
+        status = solve_plainly(self, search, level, allowed);
+    pz_portfolio *own = NULL;
+    if (status == PZ_STATUS_GAVE_UP)
+        status = solve_by(self, &own, search, level, UINT64_MAX);
+    pz_portfolio_free(own);
     return status;
 }
 
@@ -173,8 +173,7 @@ void pz_declared_report(const pz_case *puzzle, pz_text *lines)
     if (!self)
         return;
     pthread_mutex_lock(&self->lock);
-    for (stage each = MERGED; each < STAGE_COUNT; each++)
-        if (self->portfolios[each])
-            pz_portfolio_report(self->portfolios[each], lines);
+    for (size_t i = 0; i < MOST_SHARED && self->derived[i]; i++)
+        pz_portfolio_report(self->derived[i], lines);
     pthread_mutex_unlock(&self->lock);
 }

@@ -1,14 +1,19 @@
 /* Depth-first search of a graded task, where any solution is optimal and no path meets itself. It
  * remembers states that have failed, for later cases too, and learns from some of them pagoda
- * functions that prove others dead. It stops at the perimeter. */
+ * functions that prove others dead. It stops at the perimeter.
+ *
+ * An action that has failed in a state also fails after any action that it commutes with, so it is
+ * put to sleep there (Godefroid, 1996). A sleep set speaks of a state as it was reached, so only
+ * the tables are given its image. */
 #include "search/declared/instance.h"
 
 enum {
     FIRST_SLOT_BITS = 12,
     MEMORY_SHARE = 4,
+    PERIMETER_SHARE = 8,
 
     /* In rough nanoseconds. */
-    NODE_WORK = 100,
+    NODE_WORK = 70,
     CHILD_WORK = 25,
     WORK_PER_FAILURE = 200 /* that is spent on lessons */
 };
@@ -24,19 +29,23 @@ typedef struct pz_failures {
     uint64_t next_lesson; /* the count at which to look for another */
 } pz_failures;
 
-/* A state on the stack. Its words lie in an array of their own. */
+/* A state on the stack. Its words, those of its image and its sleep set lie in arrays of their own.
+ */
 typedef struct stacked_state {
-    uint64_t hash;
+    uint64_t hash; /* of the image */
     pz_cost left;
     bool is_open; /* it is on the path, and the states above it are its children */
 } stacked_state;
 
 typedef struct graded_search {
     pz_failures *failures;
+    const pz_move_pruning *pruning;
+    size_t set_words;
     PZ_ARRAY(stacked_state) stack;
-    pz_states states;
-    uint32_t *legal;
-    pz_id met; /* the state of the perimeter that is on top, or PZ_NO_ID if a goal is */
+    pz_states states, images;
+    PZ_ARRAY(uint64_t) awake; /* the actions that are not asleep */
+    uint64_t *untried;
+    uint32_t *legal; /* that of the instance */
 } graded_search;
 
 void pz_failures_free(pz_failures *failures)
@@ -61,15 +70,13 @@ PZ_BY_WORDS bool is_zero(const uint64_t *state, size_t words)
     return bits == 0;
 }
 
-/* Keeps the table no more than half full, as long as memory is plentiful. */
+/* Keeps the table as large as the number of failures, as long as memory is plentiful. */
 static void enlarge(pz_failures *failures, size_t words, pz_memory *memory)
 {
     size_t size = words * sizeof(uint64_t), slots = (size_t)1 << failures->bits;
-    if (failures->count < slots / 2 ||
-        4 * slots * size > pz_memory_available(memory) / MEMORY_SHARE)
+    if (failures->count < slots || 4 * slots * size > pz_memory_available(memory) / MEMORY_SHARE)
         return;
-    pz_failures larger = { pz_memory_alloc(memory, 4 * slots, size), failures->bits + 2,
-                           failures->count };
+    pz_failures larger = { pz_memory_alloc(memory, 4 * slots, size), failures->bits + 2 };
     if (!larger.slots)
         return;
     for (const uint64_t *state = failures->slots; state < failures->slots + slots * words;
@@ -85,24 +92,31 @@ static bool make_room(graded_search *self, const pz_task *task, pz_budget *budge
 {
     size_t nodes = self->stack.count + task->max_successors + 1;
     return PZ_ARRAY_RESERVE(budget, self->stack, nodes) &&
-           PZ_ARRAY_RESERVE(budget, self->states, nodes * task->words);
+           PZ_ARRAY_RESERVE(budget, self->states, nodes * task->words) &&
+           PZ_ARRAY_RESERVE(budget, self->images, nodes * task->words) &&
+           PZ_ARRAY_RESERVE(budget, self->awake, nodes * self->set_words);
 }
 
-/* Lists the legal actions that no pagoda function forbids, and counts them. */
-static size_t list_hopeful(pz_run *run, const uint64_t *state)
+/* Lists the actions of the top state that are awake, can be paid for and pass the pagoda functions.
+ */
+static size_t list_hopeful(pz_run *run)
 {
     graded_search *self = run->state;
+    const pz_task *task = run->instance->task;
+    size_t top = self->stack.count - 1;
+    const uint64_t *state = self->states.items + top * task->words;
+    const uint64_t *awake = self->awake.items + top * self->set_words;
     const pz_potentials *pagodas = &self->failures->pagodas;
-    size_t count = pz_task_legal(run->instance->task, state, self->legal), kept = 0;
-    if (pagodas->count == 0)
-        return count;
+    size_t count = pz_task_legal_among(task, state, awake, self->legal), kept = 0;
     pz_sums surplus;
-    pz_potentials_surplus(pagodas, state, &surplus);
+    if (count > 0 && pagodas->count > 0)
+        pz_potentials_surplus(pagodas, state, &surplus);
     for (size_t i = 0; i < count; i++) {
-        self->legal[kept] = self->legal[i];
-        kept += !pz_potentials_forbid(pagodas, &surplus, self->legal[i]);
+        uint32_t action = self->legal[kept] = self->legal[i];
+        bool is_forbidden = pagodas->count > 0 && pz_potentials_forbid(pagodas, &surplus, action);
+        run->instance->savings[PZ_SAVED_BY_POTENTIALS] += is_forbidden;
+        kept += !is_forbidden & (task->actions[action].cost <= self->stack.items[top].left);
     }
-    run->instance->savings[PZ_SAVED_BY_POTENTIALS] += count - kept;
     return kept;
 }
 
@@ -121,32 +135,48 @@ static void learn_from_failure(pz_run *run, const uint64_t *state)
             failures->count + work / WORK_PER_FAILURE + (learnt ? 0 : failures->count / 8);
 }
 
-/* Stacks the successors of the top state, with the first on top. */
-PZ_BY_WORDS size_t expand(pz_run *run, size_t words)
+/* A child is tried only after the actions that were listed before its own have failed. */
+static void put_to_sleep(graded_search *self, const pz_task *task, size_t count)
+{
+    size_t width = self->set_words;
+    uint64_t *awake = self->awake.items + self->stack.count * width, *untried = self->untried;
+    memcpy(untried, awake - width, width * sizeof *untried);
+    for (size_t i = 0; i < count; i++) {
+        const uint64_t *commuting = pz_commuting(self->pruning, task, self->legal[i]);
+        for (size_t word = 0; word < width; word++)
+            awake[(count - 1 - i) * width + word] =
+                commuting ? untried[word] | ~commuting[word] : UINT64_MAX;
+        pz_bit_clear(untried, self->legal[i]);
+    }
+}
+
+/* Stacks the results of the listed actions, with the first on top. */
+PZ_BY_WORDS void expand(pz_run *run, size_t count, size_t words)
 {
     graded_search *self = run->state;
     const pz_task *task = run->instance->task;
     const pz_perimeter *perimeter = &run->instance->shared->perimeter;
-    stacked_state *parent = &self->stack.items[self->stack.count - 1], *children = parent + 1;
-    uint64_t *states = self->states.items + self->stack.count * words;
-    size_t count = 0;
-    for (size_t i = list_hopeful(run, states - words); i-- > 0;) {
-        pz_cost cost = task->actions[self->legal[i]].cost;
-        pz_task_apply(task, self->legal[i], states - words, states + count * words, words);
-        children[count] = (stacked_state){ .left = parent->left - cost };
-        count += cost <= parent->left;
-    }
-    pz_orbits_reduce(&run->instance->derivation->orbits, states, count);
+    size_t first = self->stack.count;
+    stacked_state *parent = &self->stack.items[first - 1], *children = parent + 1;
+    uint64_t *states = self->states.items + first * words;
+    uint64_t *images = self->images.items + first * words;
     for (size_t i = 0; i < count; i++) {
-        children[i].hash = pz_words_hash(states + i * words, words);
+        uint32_t action = self->legal[count - 1 - i];
+        pz_task_apply(task, action, states - words, states + i * words, words);
+        pz_state_assign(images + i * words, states + i * words, words);
+        children[i] = (stacked_state){ .left = parent->left - task->actions[action].cost };
+    }
+    pz_orbits_reduce(&run->instance->derivation->orbits, images, count);
+    for (size_t i = 0; i < count; i++) {
+        children[i].hash = pz_words_hash(images + i * words, words);
         if (perimeter->exists && children[i].left < perimeter->radius)
-            __builtin_prefetch(pz_state_set_line(&perimeter->tree.store, children[i].hash));
+            pz_perimeter_prefetch(perimeter, images + i * words);
         else
             __builtin_prefetch(slot_of(self->failures, children[i].hash, words));
     }
+    put_to_sleep(self, task, count);
     parent->is_open = true;
     self->stack.count += count;
-    return count;
 }
 
 PZ_BY_WORDS pz_run_status descend(pz_run *run, uint64_t limit, size_t words)
@@ -156,7 +186,7 @@ PZ_BY_WORDS pz_run_status descend(pz_run *run, uint64_t limit, size_t words)
     const pz_perimeter *perimeter = &instance->shared->perimeter;
     while (self->stack.count > 0) {
         const stacked_state *top = &self->stack.items[self->stack.count - 1];
-        const uint64_t *state = self->states.items + (self->stack.count - 1) * words;
+        const uint64_t *state = self->images.items + (self->stack.count - 1) * words;
         uint64_t *slot = slot_of(self->failures, top->hash, words);
         if (top->is_open) {
             pz_state_assign(slot, state, words);
@@ -165,24 +195,29 @@ PZ_BY_WORDS pz_run_status descend(pz_run *run, uint64_t limit, size_t words)
                 3 * top->left >= 2 * run->bound)
                 learn_from_failure(run, state);
         } else if (perimeter->exists && top->left < perimeter->radius) {
-            if ((self->met = pz_state_set_find(&perimeter->tree.store, state, top->hash, words)) !=
-                PZ_NO_ID)
+            pz_cost distance;
+            pz_perimeter_find(perimeter, state, 1, &distance);
+            if (distance != PZ_EXHAUSTED)
                 return PZ_FOUND;
         } else if (top->left == 0) {
             if (pz_task_is_goal(instance->task, state))
                 return PZ_FOUND;
-        } else if (pz_states_equal(slot, state, words) && !is_zero(state, words)) {
-            instance->savings[PZ_SAVED_BY_FAILURES]++;
         } else if (run->work >= limit) {
             return PZ_UNFINISHED;
         } else {
-            if (!make_room(self, instance->task, instance->search->budget))
-                return PZ_STOPPED;
-            size_t count = expand(run, words);
+            /* The slot is still on its way from memory, and is not needed if nothing is listed. */
+            size_t count = list_hopeful(run);
+            bool has_failed =
+                count > 0 && pz_states_equal(slot, state, words) && !is_zero(state, words);
+            instance->savings[PZ_SAVED_BY_FAILURES] += has_failed;
             run->work += NODE_WORK + CHILD_WORK * count;
-            if (!pz_instance_spend(instance, 1, count))
+            if (!pz_instance_spend(instance, 1, count) ||
+                !make_room(self, instance->task, instance->search->budget))
                 return PZ_STOPPED;
-            continue;
+            if (count > 0 && !has_failed) {
+                expand(run, count, words);
+                continue;
+            }
         }
         self->stack.count--;
     }
@@ -198,9 +233,7 @@ static bool trace(pz_run *run)
     for (size_t i = 0; traced && i < self->stack.count; i++)
         if (self->stack.items[i].is_open || i + 1 == self->stack.count)
             traced = pz_trail_add(instance, &trail, self->states.items + i * instance->task->words);
-    traced = traced &&
-             (self->met == PZ_NO_ID || pz_trail_add_approach(instance, &trail, self->met)) &&
-             pz_trail_follow(instance, &trail);
+    traced = traced && pz_trail_add_approach(instance, &trail) && pz_trail_follow(instance, &trail);
     pz_memory_free(trail.items);
     return traced;
 }
@@ -247,16 +280,20 @@ static bool begin(pz_run *run)
     const pz_task *task = instance->task;
     pz_budget *budget = instance->search->budget;
     pz_cost left = pz_grading_cost_left(instance->derivation->grading, instance->roots.items);
-    self->met = PZ_NO_ID;
+    self->legal = instance->legal;
+    self->pruning = pz_derivation_move_pruning(instance->shared->derivation);
+    self->set_words = pz_action_words(task);
     if (!take_failures(self, instance) || !make_room(self, task, budget) ||
-        !(self->legal = pz_budget_alloc(budget, task->max_successors, sizeof *self->legal)))
+        !(self->untried = pz_budget_alloc(budget, self->set_words, sizeof *self->untried)))
         return false;
     if (left == PZ_DEAD_END)
         return true;
     pz_state_assign(self->states.items, instance->roots.items, task->words);
-    pz_orbits_reduce(&instance->derivation->orbits, self->states.items, 1);
+    pz_state_assign(self->images.items, instance->roots.items, task->words);
+    pz_orbits_reduce(&instance->derivation->orbits, self->images.items, 1);
+    memset(self->awake.items, 0xff, self->set_words * sizeof *self->awake.items);
     self->stack.items[self->stack.count++] =
-        (stacked_state){ pz_words_hash(self->states.items, task->words), left };
+        (stacked_state){ pz_words_hash(self->images.items, task->words), left };
     run->bound = left;
     return true;
 }
@@ -269,7 +306,9 @@ static void end(pz_run *run)
                                : self->failures);
     pz_memory_free(self->stack.items);
     pz_memory_free(self->states.items);
-    pz_memory_free(self->legal);
+    pz_memory_free(self->images.items);
+    pz_memory_free(self->awake.items);
+    pz_memory_free(self->untried);
 }
 
 static bool is_ready(pz_instance *instance)
@@ -277,9 +316,9 @@ static bool is_ready(pz_instance *instance)
     return instance->derivation->grading && !pz_instance_is_composed(instance);
 }
 
-static void grant(pz_resources *shared, int64_t work)
+static void grant(pz_instance *instance, int64_t work)
 {
-    shared->perimeter.credit += work / 5;
+    instance->shared->perimeter.credit += work * pz_instance_leverage(instance) / PERIMETER_SHARE;
 }
 
 const pz_task_method pz_dfs_method = {

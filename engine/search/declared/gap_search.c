@@ -1,253 +1,207 @@
 /* IDA* on the gap bound, where all actions cost the same. A state is an array of bytes, and what an
  * action does to the gaps is known before it is taken. Mostly only an action that closes a gap will
- * do, and those are found from where the right neighbours lie, without trying the others.
+ * do. Where there are hubs, those are found from where the right neighbours lie; otherwise all
+ * actions are judged at once.
  *
- * A solution of the inverse permutation, reversed and inverted, solves the state. So where the task
+ * A solution of the inverse permutation, reversed and inverted, solves the state. So where the case
  * is two-sided a solution can be built from either end, and each state extends the end that offers
  * fewer choices (Zahavi and others, 2008). */
+#include "search/declared/gap_kernels.h"
 #include "search/declared/instance.h"
 
 #include <stdalign.h>
 
-#if defined(__x86_64__)
-#include <immintrin.h>
-#endif
-
-enum { CHUNK = 16, NODE_WORK = 45 /* in rough nanoseconds */ };
+enum { NODE_WORK = 45 /* in rough nanoseconds */ };
 
 /* An action that waits to be taken. */
 typedef struct choice {
     uint32_t depth; /* of the state that it leads to */
-    uint8_t action, side, gaps;
+    uint16_t action;
+    uint8_t side, bonds;
 } choice;
 
-/* Side 0 is the state, and side 1 its inverse. */
+/* Side 0 has the piece at each place, and side 1 the place of each piece. */
 typedef struct arrangement {
-    alignas(CHUNK) uint8_t sides[2][PZ_GAP_PLACES];
-    uint8_t last[2]; /* the last action on each side; the number of actions if there is none */
-    uint8_t side;    /* of the action that led here */
+    alignas(PZ_CHUNK) uint8_t sides[2][PZ_MOST_PLACES];
+    uint16_t last[2]; /* the last action on each side; the number of actions if there is none */
+    uint8_t side;     /* of the action that led here */
 } arrangement;
 
 typedef struct gap_search {
     const pz_gaps *gaps;
-    bool is_two_sided;
-    pz_action_set followers[2][PZ_MATCH_BLOCK + 1]; /* by side and by the last action there */
-    size_t moves;                                   /* that this pass allows */
+    pz_gap_case start;
+    uint8_t first_bonds;
+    size_t moves; /* that this pass allows */
     arrangement *path;
     choice *waiting, *top;
     size_t path_capacity, waiting_capacity;
-    size_t depth; /* of the goal, once it is found */
+    uint32_t *rows; /* by couple */
+    size_t depth;   /* of the goal, once it is found */
 } gap_search;
 
-/* The two steps that have a vector form. */
-typedef struct kernels {
-    void (*permute)(const uint8_t *from, const uint8_t *sources, uint8_t *to, size_t chunks);
-    uint64_t (*locate)(const uint8_t *values, const uint8_t wanted[2], size_t chunks);
-} kernels;
+/* What the inner loop is compiled for. */
+typedef struct variant {
+    pz_gap_kernels kernels;
+    size_t chunks, groups;
+    bool has_hubs;
+} variant;
 
-static inline void permute_plainly(const uint8_t *from, const uint8_t *sources, uint8_t *to,
-                                   size_t chunks)
-{
-    for (size_t place = 0; place < chunks * CHUNK; place++)
-        to[place] = from[sources[place]];
-}
-
-/* The places, of at most 64, that hold either value. */
-static inline uint64_t locate_plainly(const uint8_t *values, const uint8_t wanted[2], size_t chunks)
-{
-    uint64_t places = 0;
-    for (size_t place = 0; place < chunks * CHUNK; place++)
-        places |= (uint64_t)((values[place] == wanted[0]) | (values[place] == wanted[1])) << place;
-    return places;
-}
-
-PZ_BY_WORDS int change_in_gaps(const pz_gaps *gaps, const uint8_t *values, size_t action,
-                               size_t parted)
-{
-    const pz_gap_action *lists = &gaps->actions[action];
-    int change = 0;
-    for (size_t i = 0; i < parted; i++)
-        change += gaps->is_gap[values[lists->joined[i].a]][values[lists->joined[i].b]] -
-                  gaps->is_gap[values[lists->parted[i].a]][values[lists->parted[i].b]];
-    return change;
-}
-
-/* Those that close a gap, and perhaps others. */
-PZ_BY_WORDS pz_action_set closing_actions(const gap_search *self, const arrangement *here,
-                                          size_t side, kernels with, size_t chunks)
+PZ_BY_WORDS choice *offer_by_hubs(const gap_search *self, choice *top, choice at, uint8_t side,
+                                  int least, size_t groups)
 {
     const pz_gaps *gaps = self->gaps;
-    pz_action_set closing = { 0 };
-    for (size_t hub = 0; hub < gaps->hub_count; hub++) {
-        const uint8_t *wanted = gaps->neighbours[here->sides[side][gaps->hubs[hub]]];
-        if (self->is_two_sided) {
-            const uint8_t *places = here->sides[!side];
-            closing |=
-                gaps->joining[hub][places[wanted[0]]] | gaps->joining[hub][places[wanted[1]]];
-            continue;
+    const pz_gap_case *start = &self->start;
+    const arrangement *here = &self->path[at.depth];
+    const uint8_t *pieces = here->sides[side], *places = here->sides[!side];
+    for (size_t group = 0; group < groups; group++) {
+        uint64_t actions = least > at.bonds ? 0 : UINT64_MAX;
+        for (size_t hub = 0; hub < gaps->hub_count; hub++) {
+            const uint8_t *partners = start->partners[pieces[gaps->hubs[hub]]];
+            actions |= gaps->joining[hub][places[partners[0]] * groups + group] |
+                       gaps->joining[hub][places[partners[1]] * groups + group];
         }
-        for (uint64_t places = with.locate(here->sides[0], wanted, chunks); places;
-             places &= places - 1)
-            closing |= gaps->joining[hub][__builtin_ctzll(places)];
+        for (actions &= gaps->followers[side][here->last[side] * groups + group]; actions;
+             actions &= actions - 1) {
+            size_t action = group * PZ_ACTION_GROUP + (size_t)__builtin_ctzll(actions);
+            pz_exchange change = gaps->exchanges[action];
+            int after = at.bonds +
+                        start->is_couple[pieces[change.joined.a]][pieces[change.joined.b]] -
+                        start->is_couple[pieces[change.parted.a]][pieces[change.parted.b]];
+            *top = (choice){ at.depth + 1, (uint16_t)action, side, (uint8_t)after };
+            top += after >= least;
+        }
     }
-    return closing;
+    return top;
 }
 
-/* Puts the actions that leave the fewest gaps on top. */
-static void sort_choices(choice *first, choice *end, int fewest, int most)
+PZ_BY_WORDS choice *offer_by_tally(const gap_search *self, choice *top, choice at, uint8_t side,
+                                   int least, variant is)
 {
-    for (; fewest < most; fewest++)
+    const pz_gaps *gaps = self->gaps;
+    const arrangement *here = &self->path[at.depth];
+    const uint64_t *followers = gaps->followers[side] + here->last[side] * is.groups;
+    const pz_couple *couples = self->start.couples.items;
+    const uint8_t *places = here->sides[!side];
+    uint32_t *restrict rows = self->rows;
+    for (size_t i = 0, count = self->start.couples.count, size = gaps->places; i < count; i++)
+        rows[i] = (uint32_t)((places[couples[i].pieces.a] * size + places[couples[i].pieces.b]) *
+                             is.groups * PZ_ACTION_GROUP);
+    for (size_t first = 0; first < gaps->task->action_count; first += PZ_TALLY) {
+        uint8_t bonds[PZ_TALLY];
+        uint32_t actions =
+            (uint32_t)(followers[first / PZ_ACTION_GROUP] >> first % PZ_ACTION_GROUP);
+        for (actions &= is.kernels.tally(&self->start, gaps->meetings + first, rows,
+                                         least > 0 ? (uint8_t)least : 0, bonds);
+             actions; actions &= actions - 1) {
+            size_t action = (size_t)__builtin_ctz(actions);
+            *top++ = (choice){ at.depth + 1, (uint16_t)(first + action), side, bonds[action] };
+        }
+    }
+    return top;
+}
+
+/* Stacks the actions of one side that leave at least `least` bonds. */
+PZ_BY_WORDS choice *offer_side(const gap_search *self, choice *top, choice at, uint8_t side,
+                               int least, variant is)
+{
+    return is.has_hubs ? offer_by_hubs(self, top, at, side, least, is.groups)
+                       : offer_by_tally(self, top, at, side, least, is);
+}
+
+/* Puts the actions that leave the most bonds on top. */
+static void sort_choices(choice *first, choice *end, int most, int fewest)
+{
+    for (; most > fewest; most--)
         for (choice *each = end; each-- > first;) {
             choice moved = *each;
             *each = end[-1];
             end[-1] = moved;
-            end -= moved.gaps == fewest;
+            end -= moved.bonds == most;
         }
-}
-
-/* Stacks the actions of one side that leave at most `most` gaps. */
-PZ_BY_WORDS choice *offer_side(const gap_search *self, choice *top, choice at, uint8_t side,
-                               int most, kernels with, size_t chunks, size_t parted)
-{
-    const arrangement *here = &self->path[at.depth];
-    pz_action_set actions = self->followers[side][here->last[side]];
-    if (most < at.gaps && self->gaps->hub_count > 0)
-        actions &= closing_actions(self, here, side, with, chunks);
-    for (size_t half = 0; half < 2; half++)
-        for (uint64_t bits = actions[half]; bits; bits &= bits - 1) {
-            size_t action = half * 64 + (size_t)__builtin_ctzll(bits);
-            int after = at.gaps + change_in_gaps(self->gaps, here->sides[side], action, parted);
-            *top = (choice){ at.depth + 1, (uint8_t)action, side, (uint8_t)after };
-            top += after <= most;
-        }
-    return top;
 }
 
 /* Stacks the actions after which the gaps can still be closed in time. It takes the side on which
  * fewer actions close gaps, as those have the largest subtrees. */
-PZ_BY_WORDS choice *offer(const gap_search *self, choice *first, choice at, kernels with,
-                          size_t chunks, size_t parted)
+PZ_BY_WORDS choice *offer(const gap_search *self, choice *first, choice at, variant is)
 {
-    int most = (int)(parted * (self->moves - at.depth - 1)), fewest = at.gaps - (int)parted;
-    int closing = self->is_two_sided && most >= at.gaps ? at.gaps - 1 : most;
+    int parted = is.has_hubs ? 1 : (int)self->gaps->chain.most_parted;
+    int least = (int)self->gaps->wanted - parted * (int)(self->moves - at.depth - 1);
+    int closing = self->start.is_two_sided && least <= at.bonds ? at.bonds + 1 : least;
     uint8_t side = 0;
-    choice *top = offer_side(self, first, at, side, closing, with, chunks, parted);
-    if (self->is_two_sided && top > first) {
-        size_t count = (size_t)(offer_side(self, top, at, 1, closing, with, chunks, parted) - top);
+    choice *top = offer_side(self, first, at, side, closing, is);
+    if (self->start.is_two_sided && top > first) {
+        size_t count = (size_t)(offer_side(self, top, at, 1, closing, is) - top);
         if ((side = count < (size_t)(top - first))) {
             for (size_t i = 0; i < count; i++)
                 first[i] = top[i];
             top = first + count;
         }
     }
-    if (closing < most)
-        top = offer_side(self, first, at, side, most, with, chunks, parted);
-    if (most > fewest)
-        sort_choices(first, top, fewest,
-                     most < at.gaps + (int)parted ? most : at.gaps + (int)parted);
+    if (closing > least)
+        top = offer_side(self, first, at, side, least, is);
+    if (least < at.bonds + parted)
+        sort_choices(first, top, at.bonds + parted,
+                     least > at.bonds - parted ? least : at.bonds - parted);
     return top;
 }
 
-static bool is_goal(const pz_gaps *gaps, const uint8_t *labels)
-{
-    uint64_t state[PZ_GAP_PLACES / 8] = { 0 };
-    for (size_t variable = 0; variable < gaps->task->variable_count; variable++)
-        pz_state_put(gaps->task, state, variable, gaps->values[labels[variable]]);
-    return pz_task_is_goal(gaps->task, state);
-}
-
-PZ_BY_WORDS void take(const gap_search *self, choice at, kernels with, size_t chunks)
+PZ_BY_WORDS void take(const gap_search *self, choice at, variant is)
 {
     arrangement *here = &self->path[at.depth];
     const arrangement *before = here - 1;
-    const pz_gap_action *action = &self->gaps->actions[at.action];
-    with.permute(before->sides[at.side], action->sources, here->sides[at.side], chunks);
-    if (self->is_two_sided)
-        with.permute(self->gaps->actions[action->inverse].sources, before->sides[!at.side],
-                     here->sides[!at.side], chunks);
+    const pz_permutation *action = &self->gaps->actions[at.action];
+    is.kernels.permute(before->sides[at.side], action->sources, here->sides[at.side], is.chunks);
+    is.kernels.permute(action->targets, before->sides[!at.side], here->sides[!at.side], is.chunks);
     here->last[at.side] = at.action;
     here->last[!at.side] = before->last[!at.side];
     here->side = at.side;
 }
 
 /* Visits up to `count` states, and returns how many. */
-PZ_BY_WORDS uint64_t descend(gap_search *self, uint64_t count, kernels with, size_t chunks,
-                             size_t parted)
+PZ_BY_WORDS uint64_t descend(gap_search *self, uint64_t count, variant is)
 {
     choice *top = self->top;
     uint64_t visited = 0;
     for (; top > self->waiting && visited < count; visited++) {
         choice at = *--top;
         if (at.depth > 0)
-            take(self, at, with, chunks);
-        if (at.gaps == 0 && is_goal(self->gaps, self->path[at.depth].sides[0])) {
+            take(self, at, is);
+        if (at.bonds >= self->gaps->wanted &&
+            pz_gap_case_is_solved(&self->start, self->path[at.depth].sides[0])) {
             self->depth = at.depth;
             break;
         }
         if (at.depth < self->moves)
-            top = offer(self, top, at, with, chunks, parted);
+            top = offer(self, top, at, is);
     }
     self->top = top;
     return visited;
 }
 
-static size_t chunks_of(const pz_gaps *gaps)
+static variant variant_of(const gap_search *self, pz_gap_kernels kernels)
 {
-    return gaps->task->variable_count / CHUNK + 1;
+    return (variant){ kernels, (self->gaps->places + PZ_CHUNK - 1) / PZ_CHUNK, self->gaps->groups,
+                      self->start.has_hubs };
 }
 
 static uint64_t descend_plainly(gap_search *self, uint64_t count)
 {
-    const kernels with = { permute_plainly, locate_plainly };
-    return descend(self, count, with, chunks_of(self->gaps), self->gaps->most_parted);
+    return descend(self, count,
+                   variant_of(self, (pz_gap_kernels){ pz_permute_plainly, pz_tally_plainly }));
 }
 
 #if defined(__x86_64__)
-#define WITH_VECTORS __attribute__((target("avx2,bmi,bmi2")))
-
-WITH_VECTORS static inline __m128i load(const uint8_t *bytes, size_t chunk)
+PZ_WITH_VECTORS static uint64_t descend_by_vectors(gap_search *self, uint64_t count)
 {
-    return _mm_loadu_si128((const void *)(bytes + chunk * CHUNK));
-}
-
-/* A shuffle gives 0 for an index with its top bit set, which the addition does to all outside one
- * chunk. */
-WITH_VECTORS static inline void permute_by_vectors(const uint8_t *from, const uint8_t *sources,
-                                                   uint8_t *to, size_t chunks)
-{
-    for (size_t target = 0; target < chunks; target++) {
-        __m128i result = _mm_setzero_si128(), places = load(sources, target);
-        for (size_t chunk = 0; chunk < chunks; chunk++) {
-            __m128i indices = _mm_adds_epu8(places, _mm_set1_epi8(0x80 - CHUNK));
-            result = _mm_or_si128(result, _mm_shuffle_epi8(load(from, chunk), indices));
-            places = _mm_sub_epi8(places, _mm_set1_epi8(CHUNK));
-        }
-        _mm_storeu_si128((void *)(to + target * CHUNK), result);
-    }
-}
-
-WITH_VECTORS static inline uint64_t locate_by_vectors(const uint8_t *values,
-                                                      const uint8_t wanted[2], size_t chunks)
-{
-    uint64_t places = 0;
-    for (size_t chunk = 0; chunk < chunks; chunk++) {
-        __m128i first = _mm_cmpeq_epi8(load(values, chunk), _mm_set1_epi8((char)wanted[0]));
-        __m128i second = _mm_cmpeq_epi8(load(values, chunk), _mm_set1_epi8((char)wanted[1]));
-        places |= (uint64_t)_mm_movemask_epi8(_mm_or_si128(first, second)) << chunk * CHUNK;
-    }
-    return places;
-}
-
-WITH_VECTORS static uint64_t descend_by_vectors(gap_search *self, uint64_t count)
-{
-    const kernels with = { permute_by_vectors, locate_by_vectors };
-    size_t chunks = chunks_of(self->gaps), parted = self->gaps->most_parted;
-    if (parted == 1 && chunks <= 2)
-        return descend(self, count, with, 2, 1);
-    if (parted == 1)
-        return descend(self, count, with, chunks, 1);
-    return parted == 2 ? descend(self, count, with, chunks, 2)
-                       : descend(self, count, with, chunks, parted);
+    const pz_gap_kernels kernels = { pz_permute_by_vectors, pz_tally_by_vectors };
+    variant is = variant_of(self, kernels);
+    if (is.has_hubs && is.chunks <= 2 && is.groups == 1)
+        return descend(self, count, (variant){ kernels, 2, 1, true });
+    if (is.has_hubs)
+        return descend(self, count, (variant){ kernels, is.chunks, is.groups, true });
+    if (is.chunks == 1)
+        return descend(self, count, (variant){ kernels, 1, is.groups, false });
+    return descend(self, count, (variant){ kernels, is.chunks, is.groups, false });
 }
 #else
 #define descend_by_vectors descend_plainly
@@ -264,7 +218,7 @@ static bool begin_pass(pz_run *run)
                            (self->moves + 1) * task->action_count + 2, sizeof *self->waiting))
         return false;
     self->top = self->waiting;
-    *self->top++ = (choice){ .gaps = (uint8_t)pz_gaps_count(self->gaps, self->path[0].sides[0]) };
+    *self->top++ = (choice){ .bonds = self->first_bonds };
     run->bound = self->moves * task->least_cost;
     return true;
 }
@@ -284,8 +238,14 @@ static pz_run_status conclude(pz_run *run)
         if (step->side == 0)
             *front++ = actions[step->last[0]].origin;
         else
-            *--back = actions[self->gaps->actions[step->last[1]].inverse].origin;
+            *--back = actions[self->gaps->inverses[step->last[1]]].origin;
     return PZ_FOUND;
+}
+
+static uint64_t node_work(const gap_search *self)
+{
+    size_t tallies = self->gaps->task->action_count / PZ_TALLY + 2;
+    return NODE_WORK + (self->start.has_hubs ? 0 : self->start.couples.count * tallies);
 }
 
 static pz_run_status advance(pz_run *run, uint64_t limit)
@@ -294,13 +254,11 @@ static pz_run_status advance(pz_run *run, uint64_t limit)
     gap_search *self = run->state;
     const pz_task *task = run->instance->task;
     bool has_vectors = run->instance->search->space.query.puzzle->setup->cpu & PZ_CPU_AVX2;
-    uint64_t node_work =
-        NODE_WORK + (self->gaps->hub_count ? 0 : task->action_count * self->gaps->most_parted);
     while (run->work < limit) {
-        uint64_t count = (limit - run->work) / node_work + 1;
+        uint64_t count = (limit - run->work) / node_work(self) + 1;
         count = (has_vectors ? descend_by_vectors
                              : descend_plainly)(self, count < MOST_AT_ONCE ? count : MOST_AT_ONCE);
-        run->work += count * node_work;
+        run->work += count * node_work(self);
         if (!pz_instance_spend(run->instance, count, count))
             return PZ_STOPPED;
         if (self->depth > 0)
@@ -312,56 +270,35 @@ static pz_run_status advance(pz_run *run, uint64_t limit)
     return PZ_UNFINISHED;
 }
 
-/* False if the state is no permutation of the goal. */
-static bool invert(arrangement *start)
-{
-    for (uint8_t place = 0; place < PZ_GAP_PLACES; place++)
-        start->sides[1][start->sides[0][place]] = place;
-    for (size_t label = 0; label < PZ_GAP_PLACES; label++)
-        if (start->sides[0][start->sides[1][label]] != label)
-            return false;
-    return true;
-}
-
-/* Side 1 meets the pairs of a solution backwards. */
-static void list_followers(gap_search *self, const pz_move_pruning *pruning)
-{
-    const pz_task *task = self->gaps->task;
-    const pz_gap_action *actions = self->gaps->actions;
-    size_t none = task->action_count;
-    for (size_t last = 0; last <= none; last++) {
-        uint64_t sets[2][2] = { 0 };
-        for (size_t next = 0; next < none; next++) {
-            bool backwards = last == none || pz_may_follow(pruning, task, actions[next].inverse,
-                                                           actions[last].inverse);
-            sets[0][next / 64] |= (uint64_t)pz_may_follow(pruning, task, last, next) << next % 64;
-            sets[1][next / 64] |= (uint64_t)backwards << next % 64;
-        }
-        for (size_t side = 0; side < 2; side++)
-            self->followers[side][last] = (pz_action_set){ sets[side][0], sets[side][1] };
-    }
-}
-
 static bool begin(pz_run *run)
 {
     gap_search *self = run->state;
     const pz_instance *instance = run->instance;
-    self->gaps = instance->derivation->gaps;
-    self->moves = pz_gaps_estimate(self->gaps, instance->roots.items) / instance->task->least_cost;
-    if (!pz_budget_reserve(instance->search->budget, &self->path, &self->path_capacity,
-                           self->moves + 3, sizeof *self->path))
+    pz_budget *budget = instance->search->budget;
+    const pz_gaps *gaps = self->gaps = instance->derivation->gaps;
+    pz_piece pieces[PZ_MOST_PLACES];
+    pz_gaps_unpack(gaps, instance->roots.items, pieces);
+    self->first_bonds = (uint8_t)pz_gaps_count_bonds(gaps, pieces);
+    self->moves = pz_gaps_estimate(gaps, instance->roots.items) / instance->task->least_cost;
+    if (!pz_gap_case_init(&self->start, gaps, instance->roots.items, budget) ||
+        !(self->rows = pz_budget_alloc(budget, self->start.couples.count, sizeof *self->rows)) ||
+        !pz_budget_reserve(budget, &self->path, &self->path_capacity, self->moves + 3,
+                           sizeof *self->path))
         return false;
-    uint8_t none = (uint8_t)instance->task->action_count;
+    uint16_t none = (uint16_t)instance->task->action_count;
     self->path[0] = (arrangement){ .last = { none, none } };
-    pz_gaps_unpack(self->gaps, instance->roots.items, self->path[0].sides[0]);
-    self->is_two_sided = self->gaps->is_two_sided && invert(&self->path[0]);
-    list_followers(self, pz_derivation_move_pruning(instance->shared->derivation));
+    for (uint8_t place = 0; place < gaps->places; place++) {
+        self->path[0].sides[0][place] = self->start.numbers[place];
+        self->path[0].sides[1][self->start.numbers[place]] = place;
+    }
     return begin_pass(run);
 }
 
 static void end(pz_run *run)
 {
     gap_search *self = run->state;
+    pz_memory_free(self->start.couples.items);
+    pz_memory_free(self->rows);
     pz_memory_free(self->path);
     pz_memory_free(self->waiting);
 }

@@ -2,6 +2,9 @@
 
 #include "model/derived/rewriting/excursion.h"
 
+/* Early cases may be unlike later ones, and those may have other rules. */
+enum { MOST_LEVERAGE = 8 };
+
 static pz_budget *budget_of(const pz_instance *instance)
 {
     return instance->search->budget;
@@ -26,19 +29,34 @@ static bool add_root(pz_instance *instance, const uint64_t *state, pz_cost cost)
            PZ_ARRAY_PUSH(budget_of(instance)->memory, instance->root_costs, cost);
 }
 
+/* Several walkers start at stops. One alone may start anywhere. */
 static bool add_first_legs(pz_instance *instance)
 {
     const pz_walks *walks = &instance->derivation->walks;
     uint64_t after[PZ_MAX_STATE_WORDS], root[PZ_MAX_STATE_WORDS];
+    if (walks->walkers.count > 1)
+        return pz_walks_translate(walks, instance->stepwise_start, root) &&
+               add_root(instance, root, 0);
     pz_excursion excursion;
-    bool added = pz_excursion_init(&excursion, walks) &&
-                 pz_excursion_survey(&excursion, instance->stepwise_start);
+    bool added =
+        pz_excursion_init(&excursion, walks) &&
+        pz_excursion_survey(&excursion, walks->walkers.variables[0], instance->stepwise_start);
     for (size_t i = 0; added && i < excursion.legs.count; i++) {
         pz_leg_follow(walks, &excursion.legs.items[i], instance->stepwise_start, after, root);
         added = add_root(instance, root, excursion.legs.items[i].cost);
     }
     pz_excursion_free(&excursion);
     return added;
+}
+
+/* On a pipe, as many as there have been. */
+static uint64_t expect_cases(const pz_search *search, uint64_t earlier)
+{
+    uint64_t ahead = search->space.query.puzzle->cases_ahead;
+    if (ahead == UINT64_MAX)
+        return earlier;
+    earlier += search->space.query.puzzle->rules != NULL;
+    return ahead < MOST_LEVERAGE * earlier ? ahead : MOST_LEVERAGE * earlier;
 }
 
 bool pz_instance_init(pz_instance *instance, pz_search *search, pz_resources *shared,
@@ -49,9 +67,13 @@ bool pz_instance_init(pz_instance *instance, pz_search *search, pz_resources *sh
                                shared->derivation,
                                shared->derivation->task,
                                stepwise_start,
+                               expect_cases(search, shared->cases++),
                                .meter = pz_meter_start(search->budget) };
-    return (pz_instance_is_composed(instance) ? add_first_legs(instance)
-                                              : add_root(instance, stepwise_start, 0)) ||
+    instance->legal =
+        pz_budget_alloc(search->budget, instance->task->max_successors, sizeof(uint32_t));
+    return (instance->legal &&
+            (pz_instance_is_composed(instance) ? add_first_legs(instance)
+                                               : add_root(instance, stepwise_start, 0))) ||
            run_out(instance);
 }
 
@@ -84,8 +106,31 @@ void pz_instance_free(pz_instance *instance)
     if (instance->search->heuristic_use)
         record_use(instance, instance->search->heuristic_use);
     pz_meter_finish(&instance->meter);
+    pz_memory_free(instance->legal);
     pz_memory_free(instance->roots.items);
     pz_memory_free(instance->root_costs.items);
+}
+
+int64_t pz_instance_leverage(const pz_instance *instance)
+{
+    uint64_t ratio = instance->cases_ahead / instance->shared->cases;
+    return ratio > 1 ? (int64_t)ratio : 1;
+}
+
+void pz_instance_grant_databases(pz_instance *instance, int64_t work)
+{
+    instance->database_grants += work;
+    instance->shared->database_grants += work;
+}
+
+/* Larger databases save most of the work ahead. This case is taken to be half done. */
+static int64_t database_credit(const pz_instance *instance)
+{
+    const pz_resources *shared = instance->shared;
+    int64_t cases = (int64_t)(shared->cases - shared->database_cases) + 1;
+    int64_t ahead = (int64_t)instance->cases_ahead;
+    ahead = ahead < MOST_LEVERAGE * cases ? ahead : MOST_LEVERAGE * cases;
+    return instance->database_grants + shared->database_grants / cases * ahead * 2 / 3;
 }
 
 bool pz_instance_grow_perimeter(pz_instance *instance, size_t widest)
@@ -105,8 +150,12 @@ const pz_databases *pz_instance_databases(pz_instance *instance)
                                 .budget = search->budget,
                                 .cache_error = &failure };
     double started = search->heuristic_use ? pz_now() : 0;
-    pz_derivation_grow_databases(instance->shared->derivation, instance->roots.items, order,
-                                 &instance->shared->database_credit);
+    pz_resources *shared = instance->shared;
+    if (pz_derivation_grow_databases(shared->derivation, instance->roots.items, order,
+                                     database_credit(instance))) {
+        shared->database_grants = instance->database_grants = 0;
+        shared->database_cases = shared->cases;
+    }
     if (search->heuristic_use)
         search->heuristic_use->table_seconds += pz_now() - started;
     if (failure.kind != PZ_ERROR_NONE)
@@ -135,17 +184,21 @@ bool pz_trail_add_branch(pz_instance *instance, pz_states *trail, const pz_tree 
     return true;
 }
 
-bool pz_trail_add_approach(pz_instance *instance, pz_states *trail, pz_id id)
+bool pz_trail_add_approach(pz_instance *instance, pz_states *trail)
 {
-    const pz_tree *tree = &instance->shared->perimeter.tree;
-    instance->savings[PZ_SAVED_BY_PERIMETER] += tree->links[id].parent != PZ_NO_ID;
-    while ((id = tree->links[id].parent) != PZ_NO_ID)
-        if (!pz_trail_add(instance, trail, pz_tree_state(tree, id)))
+    const pz_perimeter *perimeter = &instance->shared->perimeter;
+    size_t words = instance->task->words, before = trail->count;
+    uint64_t state[PZ_MAX_STATE_WORDS];
+    pz_state_assign(state, trail->items + trail->count - words, words);
+    pz_orbits_reduce(&instance->derivation->orbits, state, 1);
+    while (perimeter->exists && pz_perimeter_approach(perimeter, state, instance->legal))
+        if (!pz_trail_add(instance, trail, state))
             return false;
+    instance->savings[PZ_SAVED_BY_PERIMETER] += trail->count > before;
     return true;
 }
 
-/* It may overwrite `state`. */
+/* It may overwrite `state`. `wanted` stands for its orbit. */
 static bool stands_for(const pz_instance *instance, const uint64_t *wanted, uint64_t *state)
 {
     pz_orbits_reduce(&instance->derivation->orbits, state, 1);
@@ -158,10 +211,10 @@ static bool push_action(pz_instance *instance, pz_path *path, uint32_t action)
                         budget_of(instance));
 }
 
-static bool take_step(pz_instance *instance, uint64_t *state, const uint64_t *wanted,
-                      uint32_t *legal)
+static bool take_step(pz_instance *instance, uint64_t *state, const uint64_t *wanted)
 {
     const pz_task *task = instance->task;
+    uint32_t *legal = instance->legal;
     uint64_t next[PZ_MAX_STATE_WORDS];
     uint32_t best = PZ_NONE;
     for (size_t i = 0, count = pz_task_legal(task, state, legal); i < count; i++) {
@@ -177,29 +230,44 @@ static bool take_step(pz_instance *instance, uint64_t *state, const uint64_t *wa
     return push_action(instance, &instance->search->result->path, best);
 }
 
+/* Its cost is PZ_EXHAUSTED if there is none. The excursion is left with its walker's walks. */
+static bool find_leg(const pz_instance *instance, const uint64_t *state, const uint64_t *wanted,
+                     pz_excursion *excursion, pz_leg *best)
+{
+    const pz_walks *walks = &instance->derivation->walks;
+    uint64_t after[PZ_MAX_STATE_WORDS], composed[PZ_MAX_STATE_WORDS];
+    uint32_t walker = PZ_NONE;
+    *best = (pz_leg){ PZ_EXHAUSTED, walks->walkers.variables[0] };
+    for (size_t i = 0; i < walks->walkers.count; i++) {
+        if (!pz_excursion_survey(excursion, walker = walks->walkers.variables[i], state))
+            return false;
+        for (const pz_leg *leg = excursion->legs.items;
+             leg < excursion->legs.items + excursion->legs.count; leg++) {
+            pz_leg_follow(walks, leg, state, after, composed);
+            if (leg->cost < best->cost && stands_for(instance, wanted, composed))
+                *best = *leg;
+        }
+    }
+    return best->walker == walker || pz_excursion_survey(excursion, best->walker, state);
+}
+
 static bool take_leg(pz_instance *instance, uint64_t *state, const uint64_t *wanted,
                      pz_excursion *excursion)
 {
     const pz_walks *walks = &instance->derivation->walks;
     uint64_t after[PZ_MAX_STATE_WORDS], composed[PZ_MAX_STATE_WORDS];
-    const pz_leg *best = NULL;
-    if (!pz_excursion_survey(excursion, state))
+    pz_leg leg;
+    if (!find_leg(instance, state, wanted, excursion, &leg))
         return false;
-    for (const pz_leg *leg = excursion->legs.items;
-         leg < excursion->legs.items + excursion->legs.count; leg++) {
-        pz_leg_follow(walks, leg, state, after, composed);
-        if ((!best || leg->cost < best->cost) && stands_for(instance, wanted, composed))
-            best = leg;
-    }
-    if (!best)
-        return true;
-    pz_leg_follow(walks, best, state, after, composed);
+    if (leg.cost == PZ_EXHAUSTED)
+        return true; /* the replay of the solution will object */
+    pz_leg_follow(walks, &leg, state, after, composed);
     pz_state_assign(state, after, walks->from->words);
 
     pz_path *path = &instance->search->result->path;
     size_t first = path->length;
-    bool pushed = best->event == PZ_NONE || push_action(instance, path, best->event);
-    for (uint32_t place = best->place; pushed && excursion->previous[place] != PZ_NONE;
+    bool pushed = leg.event == PZ_NONE || push_action(instance, path, leg.event);
+    for (uint32_t place = leg.place; pushed && excursion->previous[place] != PZ_NONE;
          place = excursion->previous[place])
         pushed = push_action(instance, path, excursion->taken[place]);
     if (path->length > first)
@@ -207,21 +275,19 @@ static bool take_leg(pz_instance *instance, uint64_t *state, const uint64_t *wan
     return pushed;
 }
 
-bool pz_trail_follow(pz_instance *instance, const pz_states *trail)
+bool pz_trail_follow(pz_instance *instance, pz_states *trail)
 {
     const pz_task *task = instance->task;
     bool composed = pz_instance_is_composed(instance);
     uint64_t state[PZ_MAX_STATE_WORDS] = { 0 };
     pz_state_assign(state, instance->stepwise_start, instance->derivation->stepwise->words);
     pz_excursion excursion = { 0 };
-    uint32_t *legal = pz_budget_alloc(budget_of(instance), task->max_successors, sizeof *legal);
-    bool going =
-        legal && (!composed || pz_excursion_init(&excursion, &instance->derivation->walks));
+    bool going = !composed || pz_excursion_init(&excursion, &instance->derivation->walks);
     instance->search->result->path.length = 0;
+    pz_orbits_reduce(&instance->derivation->orbits, trail->items, trail->count / task->words);
     for (size_t at = composed ? 0 : task->words; going && at < trail->count; at += task->words)
         going = composed ? take_leg(instance, state, trail->items + at, &excursion)
-                         : take_step(instance, state, trail->items + at, legal);
+                         : take_step(instance, state, trail->items + at);
     pz_excursion_free(&excursion);
-    pz_memory_free(legal);
     return going || run_out(instance);
 }

@@ -5,11 +5,6 @@
 
 #include "search/declared/method.h"
 
-/* Makes room in a PZ_ARRAY. */
-#define PZ_ARRAY_RESERVE(budget, array, needed) \
-    ((needed) <= (array).capacity ||            \
-     pz_budget_reserve(budget, &(array).items, &(array).capacity, needed, sizeof *(array).items))
-
 /* The start is borrowed. Freeing is safe either way. */
 bool pz_instance_init(pz_instance *instance, pz_search *search, pz_resources *shared,
                       const uint64_t *stepwise_start);
@@ -28,6 +23,11 @@ static inline bool pz_instance_spend(pz_instance *instance, uint64_t expanded, u
     return pz_meter_spend(&instance->meter, (int64_t)expanded);
 }
 
+/* How many times the work done so far may be spent on tables, in view of the cases ahead. */
+int64_t pz_instance_leverage(const pz_instance *instance);
+
+void pz_instance_grant_databases(pz_instance *instance, int64_t work);
+
 bool pz_instance_grow_perimeter(pz_instance *instance, size_t widest);
 
 /* The largest databases that the credit allows, or NULL if none cover the case. */
@@ -39,10 +39,12 @@ bool pz_trail_add(pz_instance *instance, pz_states *trail, const uint64_t *state
 /* Adds the states from the root of `tree` to `id`. */
 bool pz_trail_add_branch(pz_instance *instance, pz_states *trail, const pz_tree *tree, pz_id id);
 
-/* Adds the states after `id` on its way to a goal. */
-bool pz_trail_add_approach(pz_instance *instance, pz_states *trail, pz_id id);
+/* Adds the way to a goal from the last state, which is a goal or lies in the perimeter. The
+ * perimeter's lock is held. */
+bool pz_trail_add_approach(pz_instance *instance, pz_states *trail);
 
-/* Makes the result's path the cheapest that follows the trail. */
-bool pz_trail_follow(pz_instance *instance, const pz_states *trail);
+/* Makes the result's path the cheapest that follows the trail, whose states it may replace by
+ * images. */
+bool pz_trail_follow(pz_instance *instance, pz_states *trail);
 
 #endif

@@ -26,12 +26,12 @@ typedef struct pz_resources {
     pz_derivation *derivation;
     pz_perimeter perimeter;
     pz_regions regions;
-    _Atomic int64_t database_credit;
-    _Atomic uint64_t cases;               /* that have begun */
+    _Atomic uint64_t cases; /* that have begun */
+    /* The work granted to pattern databases since they last grew, and the cases begun till then. */
+    _Atomic int64_t database_grants;
+    _Atomic uint64_t database_cases;
     struct pz_failures *_Atomic failures; /* of dfs, while no search has them */
 } pz_resources;
-
-typedef PZ_ARRAY(uint64_t) pz_states; /* end to end; the count is of words */
 
 /* One case, in the terms of the derivation. */
 typedef struct pz_instance {
@@ -40,6 +40,7 @@ typedef struct pz_instance {
     const pz_derivation *derivation;
     const pz_task *task;
     const uint64_t *stepwise_start;
+    uint64_t cases_ahead; /* that are expected to use the same resources */
 
     /* Where walks are composed a search begins at any of several states, each at some cost.
      * Otherwise there is one, at no cost. */
@@ -47,6 +48,8 @@ typedef struct pz_instance {
     PZ_ARRAY(pz_cost) root_costs;
 
     const pz_databases *databases; /* the largest that are known to cover the roots, or NULL */
+    int64_t database_grants;       /* the part of those of the resources that came from this case */
+    uint32_t *legal;               /* room for the successors of one state */
     pz_meter meter;
     uint64_t savings[PZ_SAVING_COUNT];
 } pz_instance;
@@ -75,7 +78,7 @@ typedef struct pz_task_method {
     /* Whether it can serve the case now. It may spend credit on becoming able to. */
     bool (*is_ready)(pz_instance *instance);
     /* Optional. Lets the tables that it shares with other cases grow by so much work. */
-    void (*grant)(pz_resources *shared, int64_t work);
+    void (*grant)(pz_instance *instance, int64_t work);
 
     bool (*begin)(pz_run *run);
     /* Returns once `work` has passed `limit`. */

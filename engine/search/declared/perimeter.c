@@ -6,6 +6,9 @@ enum {
     MOST_GOALS = 1 << 20,
     MEMORY_SHARE = 3,
     BYTES_BESIDE_STATE = 32,
+    SPARSEST = 24,     /* ranks for each state, in an array that saves memory */
+    ARRAY_SPEEDUP = 4, /* so a layer of it counts as that much narrower */
+    LOOKUP_BATCH = 128,
 
     /* In rough nanoseconds. */
     WORK_PER_GOAL = 200,
@@ -13,14 +16,17 @@ enum {
     LONGEST_TURN = 4000000
 };
 
-void pz_perimeter_init(pz_perimeter *perimeter, const pz_task *task, const pz_orbits *orbits,
-                       bool wanted)
+void pz_perimeter_init(pz_perimeter *perimeter, const pz_derivation *derivation)
 {
-    *perimeter = (pz_perimeter){ .radius = task->least_cost,
-                                 .is_final = !wanted || task->goal_count == 0,
-                                 .task = task,
-                                 .orbits = orbits,
-                                 .price = WORK_PER_ACTION * (int64_t)task->action_count };
+    const pz_task *task = derivation->task;
+    *perimeter =
+        (pz_perimeter){ .radius = task->least_cost,
+                        .is_final = !derivation->switches.reverse || task->goal_count == 0,
+                        .task = task,
+                        .orbits = &derivation->orbits,
+                        .ranks = derivation->switches.ranks ? pz_depth_array_size(task) : SIZE_MAX,
+                        .prunes = derivation->switches.move_pruning,
+                        .price = WORK_PER_ACTION * (int64_t)task->action_count };
     /* Readers come and go all the time, and would otherwise keep a writer out. */
     pthread_rwlockattr_t attributes;
     pthread_rwlockattr_init(&attributes);
@@ -32,7 +38,9 @@ void pz_perimeter_init(pz_perimeter *perimeter, const pz_task *task, const pz_or
 void pz_perimeter_free(pz_perimeter *perimeter)
 {
     pz_tree_free(&perimeter->tree);
+    pz_depth_array_free(&perimeter->array);
     pz_fanout_free(&perimeter->fanout);
+    pz_memory_free(perimeter->pruning.followers);
     pz_task_free(perimeter->reverse);
     pthread_rwlock_destroy(&perimeter->lock);
 }
@@ -41,9 +49,9 @@ static bool plant(pz_perimeter *perimeter, const pz_state_list *goals, pz_budget
 {
     const pz_task *task = perimeter->task;
     bool layered = task->least_cost == task->greatest_cost;
-    bool planted =
-        pz_tree_init(&perimeter->tree, perimeter->reverse, perimeter->orbits, layered, budget) &&
-        pz_tree_reserve(&perimeter->tree);
+    bool planted = pz_tree_init(&perimeter->tree, perimeter->reverse, layered, budget) &&
+                   pz_tree_reserve(&perimeter->tree);
+    perimeter->tree.orbits = perimeter->orbits;
     for (size_t i = 0; planted && i < goals->count; i++)
         planted = pz_tree_add_root(&perimeter->tree, goals->states + i * task->words, 0) &&
                   pz_tree_queue(&perimeter->tree);
@@ -69,7 +77,7 @@ static bool try_to_make(pz_perimeter *perimeter, pz_budget *budget)
         perimeter->tree.fanout = &perimeter->fanout;
         perimeter->exists = true;
         perimeter->price = 1;
-        perimeter->width = perimeter->tree.store.count;
+        perimeter->width = perimeter->full_width = perimeter->size = perimeter->tree.store.count;
         perimeter->credit -= WORK_PER_GOAL * (int64_t)goals.count;
     }
     pz_memory_free(goals.states);
@@ -77,37 +85,95 @@ static bool try_to_make(pz_perimeter *perimeter, pz_budget *budget)
 }
 
 /* A state nearer than the top and one move has a successor that is expanded already. */
-static void update_radius(pz_perimeter *perimeter, const pz_memory *memory)
+static void note_progress(pz_perimeter *perimeter, pz_cost top, size_t width, size_t size)
 {
-    const pz_tree *tree = &perimeter->tree;
-    pz_cost top = pz_tree_top(tree);
     pz_cost radius = top == PZ_EXHAUSTED ? top : top + perimeter->task->least_cost;
-    if (radius > perimeter->radius)
-        perimeter->width = tree->store.count - tree->next;
+    if (radius > perimeter->radius) {
+        perimeter->growth = (double)width / (double)(perimeter->full_width + 1);
+        perimeter->width = perimeter->full_width = width;
+        perimeter->searches = perimeter->search_widths = 0;
+    }
     perimeter->radius = radius;
-    size_t bytes = tree->store.count * (tree->store.words * sizeof(uint64_t) + BYTES_BESIDE_STATE);
-    perimeter->is_final = top == PZ_EXHAUSTED || bytes > memory->limit / MEMORY_SHARE;
+    perimeter->size = size;
+    perimeter->is_final = top == PZ_EXHAUSTED;
+}
+
+typedef struct progress {
+    uint64_t work, expanded, generated;
+} progress;
+
+static bool advance_array(pz_perimeter *perimeter, pz_budget *budget, progress *made)
+{
+    pz_depth_array *array = &perimeter->array;
+    if (!pz_depth_array_advance(array, budget))
+        return false;
+    note_progress(perimeter,
+                  array->layer.count ? (pz_cost)array->depth * perimeter->task->least_cost
+                                     : PZ_EXHAUSTED,
+                  array->layer.count / ARRAY_SPEEDUP, array->count);
+    if (array->depth == PZ_DEEPEST)
+        perimeter->is_final = true;
+    *made = (progress){ pz_depth_array_work(array), array->expanded, array->generated };
+    return true;
+}
+
+static bool is_dense(const pz_perimeter *perimeter, const pz_memory *memory)
+{
+    return !perimeter->is_final && perimeter->tree.layered &&
+           perimeter->tree.layer_ends.count < PZ_DEEPEST &&
+           perimeter->ranks / SPARSEST < perimeter->size &&
+           perimeter->ranks < pz_memory_available(memory) / MEMORY_SHARE / sizeof(uint16_t);
+}
+
+static bool advance_tree(pz_perimeter *perimeter, pz_budget *budget, progress *made)
+{
+    pz_tree *tree = &perimeter->tree;
+    pz_tree_lend(tree, budget);
+    if (!tree->pruning && perimeter->prunes && pz_tree_is_worth_pruning(tree)) {
+        perimeter->pruning = pz_move_pruning_derive(perimeter->reverse);
+        tree->pruning = &perimeter->pruning;
+    }
+    if (!pz_tree_reserve(tree))
+        return false;
+    if (!pz_tree_advance(tree)) {
+        perimeter->is_final = true; /* some states are lost, but none within the radius */
+        return false;
+    }
+    note_progress(perimeter, pz_tree_top(tree), tree->store.count - tree->next, tree->store.count);
+    *made = (progress){ pz_tree_work(tree), tree->expanded, tree->generated };
+    if (is_dense(perimeter, budget->memory)) {
+        bool moved = pz_depth_array_init(&perimeter->array, tree, budget);
+        if (moved)
+            pz_tree_free(tree);
+        else
+            pz_depth_array_free(&perimeter->array);
+        return moved;
+    }
+    if (tree->layered)
+        perimeter->width = tree->layer_ends.items[tree->layer_ends.count - 1] - tree->next;
+    /* A layer that cannot be finished is not worth beginning. */
+    double states = (double)perimeter->size +
+                    (tree->layered ? (double)perimeter->width * perimeter->growth / 2 : 0);
+    if (states * (double)(tree->store.words * sizeof(uint64_t) + BYTES_BESIDE_STATE) >
+        (double)budget->memory->limit / MEMORY_SHARE)
+        perimeter->is_final = true;
+    return true;
 }
 
 static bool expand(pz_perimeter *perimeter, size_t widest, pz_budget *budget, pz_meter *meter,
                    pz_statistics *statistics)
 {
-    pz_tree *tree = &perimeter->tree;
     int64_t allowed = perimeter->credit < LONGEST_TURN ? perimeter->credit : LONGEST_TURN,
             spent = 0;
     bool going = true;
-    pz_tree_lend(tree, budget);
-    while (going && spent < allowed && !perimeter->is_final && perimeter->width <= widest &&
-           (going = pz_tree_reserve(tree))) {
-        if (!pz_tree_advance(tree)) {
-            perimeter->is_final = true; /* some states are lost, but none within the radius */
-            return false;
-        }
-        update_radius(perimeter, budget->memory);
-        spent += (int64_t)pz_tree_work(tree);
-        statistics->expanded += tree->expanded;
-        statistics->generated += tree->generated;
-        going = pz_meter_spend(meter, (int64_t)tree->expanded);
+    while (going && spent < allowed && !perimeter->is_final && perimeter->width <= widest) {
+        progress made = { 0 };
+        going =
+            (perimeter->array.depths ? advance_array : advance_tree)(perimeter, budget, &made) &&
+            pz_meter_spend(meter, (int64_t)made.expanded);
+        spent += (int64_t)made.work;
+        statistics->expanded += made.expanded;
+        statistics->generated += made.generated;
     }
     perimeter->credit -= spent;
     return going;
@@ -130,4 +196,58 @@ bool pz_perimeter_grow(pz_perimeter *perimeter, size_t widest, pz_budget *budget
     }
     pthread_rwlock_unlock(&perimeter->lock);
     return going;
+}
+
+void pz_perimeter_prefetch(const pz_perimeter *perimeter, const uint64_t *state)
+{
+    const pz_state_set *store = &perimeter->tree.store;
+    if (perimeter->array.depths)
+        __builtin_prefetch(pz_depth_entry(&perimeter->array, *state));
+    else
+        __builtin_prefetch(pz_state_set_line(store, pz_words_hash(state, store->words)));
+}
+
+void pz_perimeter_find(const pz_perimeter *perimeter, const uint64_t *states, size_t count,
+                       pz_cost *distances)
+{
+    const pz_tree *tree = &perimeter->tree;
+    for (size_t i = 0; perimeter->array.depths && i < count; i++) {
+        pz_cost entry = *pz_depth_entry(&perimeter->array, states[i]);
+        distances[i] = entry ? (entry - 1) * perimeter->task->least_cost : PZ_EXHAUSTED;
+    }
+    for (size_t done = 0; !perimeter->array.depths && done < count; done += LOOKUP_BATCH) {
+        size_t length = count - done < LOOKUP_BATCH ? count - done : LOOKUP_BATCH;
+        pz_id ids[LOOKUP_BATCH];
+        pz_state_set_find_all(&tree->store, states + done * tree->store.words, length, ids);
+        for (size_t i = 0; i < length; i++)
+            distances[done + i] = ids[i] == PZ_NO_ID ? PZ_EXHAUSTED : pz_tree_cost(tree, ids[i]);
+    }
+}
+
+static bool approach_by_depth(const pz_perimeter *perimeter, uint64_t *state, uint32_t *legal)
+{
+    uint16_t entry = *pz_depth_entry(&perimeter->array, *state);
+    for (size_t i = entry > 1 ? pz_task_legal(perimeter->task, state, legal) : 0; i-- > 0;) {
+        uint64_t next;
+        pz_task_apply(perimeter->task, legal[i], state, &next, 1);
+        pz_orbits_reduce(perimeter->orbits, &next, 1);
+        if (*pz_depth_entry(&perimeter->array, next) + 1 == entry) {
+            *state = next;
+            return true;
+        }
+    }
+    return false;
+}
+
+bool pz_perimeter_approach(const pz_perimeter *perimeter, uint64_t *state, uint32_t *legal)
+{
+    const pz_tree *tree = &perimeter->tree;
+    if (perimeter->array.depths)
+        return approach_by_depth(perimeter, state, legal);
+    pz_id id;
+    pz_state_set_find_all(&tree->store, state, 1, &id);
+    if (tree->links[id].parent == PZ_NO_ID)
+        return false;
+    pz_state_assign(state, pz_tree_state(tree, tree->links[id].parent), tree->store.words);
+    return true;
 }

@@ -9,8 +9,11 @@ enum {
     LAST_SHARE = 64,
     HOPELESS_SHARE = 512,
     WINNING_MARGIN = 2,
-    OCTAVES = 64,
-    REGION_SHARE = 3,
+
+    /* Work is put on a scale of two steps for each doubling. */
+    SCALE_STEPS = 2 * 64 + 2,
+    HINDSIGHT = 6,
+    FORESIGHT = 2,
 
     /* In rough nanoseconds, for each state of derive_after. */
     SHORTEST_TURN = 2,
@@ -25,7 +28,8 @@ enum {
 
 typedef struct method_run {
     pz_run run;
-    bool is_out; /* it ran out of memory */
+    pz_cost bounds[SCALE_STEPS]; /* the first that it had at each step of work, or 0 */
+    bool is_out;                 /* it ran out of memory */
 } method_run;
 
 /* One case. */
@@ -33,7 +37,6 @@ typedef struct portfolio_run {
     pz_portfolio *portfolio;
     pz_instance instance;
     method_run by_method[PZ_METHOD_END];
-    pz_cost bounds[PZ_METHOD_END][OCTAVES]; /* what each had proved by so many bits of work */
     uint64_t work;
     bool has_checked_invariants;
     pz_method_choice leader, challenger; /* as last seen */
@@ -62,14 +65,11 @@ pz_portfolio *pz_portfolio_new(const pz_task *task, const pz_switches *switches,
         return NULL;
     }
     portfolio->shared.derivation = derivation;
-    pz_perimeter_init(&portfolio->shared.perimeter, derivation->task, &derivation->orbits,
-                      switches->reverse);
+    pz_perimeter_init(&portfolio->shared.perimeter, derivation);
     pz_regions_init(&portfolio->shared.regions, derivation->task, &derivation->orbits,
                     switches->regions && !derivation->walks.task);
     if (switches->after == 0)
         portfolio->shared.perimeter.credit = portfolio->shared.perimeter.price;
-    if (switches->method && switches->patterns)
-        portfolio->shared.database_credit = (int64_t)derivation->database_price;
     pthread_mutex_init(&portfolio->lock, NULL);
     portfolio->leader = switches->method    ? (pz_method_choice)switches->method
                         : derivation->gaps  ? PZ_METHOD_GAPS
@@ -94,24 +94,33 @@ void pz_portfolio_free(pz_portfolio *portfolio)
     pz_memory_free(portfolio);
 }
 
-static void grant(pz_portfolio *portfolio, pz_method_choice choice, uint64_t work)
+static void grant(portfolio_run *self, pz_method_choice choice, uint64_t work)
 {
     if (pz_method_of(choice)->grant)
-        pz_method_of(choice)->grant(&portfolio->shared, (int64_t)work);
+        pz_method_of(choice)->grant(&self->instance, (int64_t)work);
+}
+
+static unsigned scale_of(uint64_t work)
+{
+    unsigned bits = pz_bits_for(work);
+    return 2 * bits + (bits > 1 && work >> (bits - 2) & 1);
 }
 
 /* The functions from here to `account` are called with the lock held. */
 
-static void open_trial(pz_portfolio *portfolio)
+/* The perimeter serves dfs too, so the bidirectional search has nothing to add to that. */
+static void open_trial(portfolio_run *self)
 {
+    pz_portfolio *portfolio = self->portfolio;
     for (pz_method_choice choice = PZ_METHOD_AUTO + 1; choice < PZ_METHOD_END; choice++) {
         pz_method_record *record = &portfolio->records[choice];
-        if (choice == portfolio->leader || portfolio->work < record->next_trial)
+        if (choice == portfolio->leader || portfolio->work < record->next_trial ||
+            (choice == PZ_METHOD_BIDIRECTIONAL && portfolio->leader == PZ_METHOD_DFS))
             continue;
         uint64_t allowance = portfolio->work / record->share + 1;
         record->next_trial = 2 * portfolio->work + 1;
         portfolio->trial = (pz_trial){ choice, (int64_t)allowance / 2 + 1 };
-        grant(portfolio, choice, allowance);
+        grant(self, choice, allowance / (uint64_t)pz_instance_leverage(&self->instance));
         return;
     }
 }
@@ -132,13 +141,27 @@ static void close_trial(pz_portfolio *portfolio)
     portfolio->trial = (pz_trial){ 0 };
 }
 
+/* The bound that a method will have proved at `horizon`, if each doubling of its work goes on to
+ * gain as much as the last few did. */
+static double forecast(const method_run *method, unsigned horizon)
+{
+    unsigned now = scale_of(method->run.work), then = now > HINDSIGHT ? now - HINDSIGHT : 0;
+    while (then < now && method->bounds[then] == 0)
+        then++;
+    double bound = (double)method->run.bound;
+    return then == now ? bound
+                       : bound + (bound - (double)method->bounds[then]) / (now - then + 1) *
+                                     ((double)horizon - now);
+}
+
+/* Under a grading the cost is known from the start, so only finishing counts. */
 static bool challenger_is_ahead(const portfolio_run *self)
 {
-    const pz_run *run = &self->by_method[self->challenger].run;
-    for (size_t octave = 0; octave <= pz_bits_for(run->work) && octave < OCTAVES; octave++)
-        if (self->bounds[self->leader][octave] >= run->bound)
-            return false;
-    return true;
+    if (self->instance.derivation->grading)
+        return false;
+    const method_run *leader = &self->by_method[self->leader];
+    unsigned horizon = scale_of(leader->run.work) + FORESIGHT;
+    return forecast(&self->by_method[self->challenger], horizon) > forecast(leader, horizon);
 }
 
 static void judge_turn(portfolio_run *self, pz_method_choice ran, uint64_t work,
@@ -171,7 +194,7 @@ static void account(portfolio_run *self, pz_method_choice ran, uint64_t work,
     if (ran && self->challenger && self->challenger == portfolio->trial.challenger)
         judge_turn(self, ran, work, progress);
     if (!portfolio->trial.challenger)
-        open_trial(portfolio);
+        open_trial(self);
     self->leader = portfolio->leader;
     self->challenger = portfolio->trial.challenger;
     self->portfolio_work = portfolio->work;
@@ -230,10 +253,14 @@ static pz_run_status take_turn(portfolio_run *self, pz_method_choice choice)
         ((run->state = pz_budget_alloc(self->instance.search->budget, 1, method->state_size)) &&
          method->begin(run)))
         progress = method->advance(run, run->work + (turn < LONGEST_TURN ? turn : LONGEST_TURN));
-    self->bounds[choice][pz_bits_for(run->work) % OCTAVES] = run->bound;
+    pz_cost *bound = &self->by_method[choice].bounds[scale_of(run->work)];
+    *bound = *bound ? *bound : run->bound;
     self->work += run->work - before;
     if (choice == self->leader)
-        grant(self->portfolio, choice, run->work - before);
+        grant(self, choice, run->work - before);
+    /* The first pattern databases are small, and show whether any are of use. */
+    if (!self->instance.derivation->databases)
+        pz_instance_grant_databases(&self->instance, (int64_t)(run->work - before));
     account(self, choice, run->work - before, progress);
     return progress;
 }
@@ -263,7 +290,8 @@ static bool is_refuted_by_invariants(portfolio_run *self)
         }
         pthread_mutex_unlock(&self->portfolio->lock);
     }
-    if (!derivation->invariants)
+    if (!derivation->invariants ||
+        (self->work < derivation->invariants->work && derivation->switches.after > 0))
         return false;
     self->has_checked_invariants = true;
     for (size_t i = 0; i < instance->root_costs.count; i++)
@@ -315,7 +343,7 @@ static pz_status run_methods(portfolio_run *self, pz_method_choice *last, uint64
     pz_search *search = self->instance.search;
     const pz_region *region;
     pz_id id;
-    if (self->instance.root_costs.count == 0)
+    if (self->instance.root_costs.count == 0 || self->instance.task->goal_count == 0)
         return PZ_STATUS_UNSOLVABLE;
     if (!find_in_regions(self, &region, &id))
         return pz_search_failure(search);
@@ -347,12 +375,11 @@ pz_status pz_portfolio_solve(pz_portfolio *portfolio, pz_search *search, const u
                              uint64_t most_expanded)
 {
     portfolio_run self = { portfolio };
-    portfolio->shared.cases++;
+    bool is_posed = pz_instance_init(&self.instance, search, &portfolio->shared, start);
     account(&self, PZ_METHOD_AUTO, 0, PZ_UNFINISHED);
     pz_method_choice last = self.leader;
-    pz_status status = pz_instance_init(&self.instance, search, &portfolio->shared, start)
-                           ? run_methods(&self, &last, most_expanded)
-                           : pz_search_failure(search);
+    pz_status status =
+        is_posed ? run_methods(&self, &last, most_expanded) : pz_search_failure(search);
     name_method(&self, status == PZ_STATUS_LIMIT && self.leader ? self.leader : last);
     for (pz_method_choice choice = PZ_METHOD_AUTO + 1; choice < PZ_METHOD_END; choice++) {
         search->result->statistics.stored += self.by_method[choice].run.stored;
@@ -362,8 +389,6 @@ pz_status pz_portfolio_solve(pz_portfolio *portfolio, pz_search *search, const u
     for (size_t i = 0; i < PZ_SAVING_COUNT; i++)
         portfolio->savings[i] += self.instance.savings[i];
     pthread_mutex_unlock(&portfolio->lock);
-    if (last == PZ_METHOD_BIDIRECTIONAL && !portfolio->shared.perimeter.exists)
-        portfolio->shared.regions.credit += (int64_t)(self.work / REGION_SHARE);
     pz_instance_free(&self.instance);
     return status;
 }

@@ -1,6 +1,9 @@
 #include "search/declared/regions.h"
 
 enum {
+    SAMPLES = 64,
+    SHARE_IF_MET = 2,
+    SHARE_OTHERWISE = 32,
     MEMORY_SHARE = 8,
     BYTES_BESIDE_STATE = 32,
     POLL_INTERVAL = 1 << 10,
@@ -173,6 +176,21 @@ static bool grow(pz_regions *regions, const uint64_t *state, pz_budget *budget)
                 (regions->expanded % POLL_INTERVAL != 0 || pz_budget_poll(budget));
     pz_memory_free(legal);
     return going && (regions->expanded < regions->states.count || finish_region(regions, budget));
+}
+
+void pz_regions_note_search(pz_regions *regions, const pz_state_set *searched, uint64_t work)
+{
+    if (pthread_mutex_trylock(&regions->lock) != 0)
+        return;
+    size_t words = searched->words, count = regions->states.count;
+    bool has_met = false;
+    for (size_t id = 0; !has_met && id < count; id += count / SAMPLES + 1) {
+        const uint64_t *state = regions->states.states + id * words;
+        has_met =
+            pz_state_set_find(searched, state, pz_words_hash(state, words), words) != PZ_NO_ID;
+    }
+    regions->credit += (int64_t)(work / (has_met ? SHARE_IF_MET : SHARE_OTHERWISE));
+    pthread_mutex_unlock(&regions->lock);
 }
 
 bool pz_regions_grow(pz_regions *regions, const uint64_t *state, pz_budget *budget)

@@ -17,11 +17,11 @@ typedef struct pz_region {
 } pz_region;
 
 typedef struct pz_regions {
-    _Atomic int64_t credit; /* work that they may take */
     pz_region finished[PZ_MOST_REGIONS];
     atomic_size_t count;
 
     /* Private. */
+    _Atomic int64_t credit; /* work that they may take */
     const pz_task *task;
     const pz_orbits *orbits;
     pthread_mutex_t lock; /* over what follows */
@@ -39,6 +39,10 @@ void pz_regions_free(pz_regions *regions);
 
 /* The region that holds the state, or NULL. */
 const pz_region *pz_regions_find(const pz_regions *regions, const uint64_t *state, pz_id *id);
+
+/* Gives them credit for the work of a search. It is much if that met the region in hand, since
+ * starts then tend to share their regions. */
+void pz_regions_note_search(pz_regions *regions, const pz_state_set *searched, uint64_t work);
 
 /* Spends some credit on the region in hand, or begins one at `state`. False if the budget stopped;
  * running out of memory only ends their growth. */

@@ -4,20 +4,31 @@
 
 static void report_rewriting(const pz_derivation *derivation, pz_text *lines)
 {
-    const pz_recoding *recoding = &derivation->recoding;
+    const pz_recoding *recoding = &derivation->merged;
     const pz_walks *walks = &derivation->walks;
+    if (derivation->narrowing.task)
+        pz_text_printf(lines, "derived narrowing: %zu values do the work of %zu\n",
+                       derivation->narrowing.task->fact_count, derivation->declared->fact_count);
     if (recoding->task)
         pz_text_printf(lines, "derived groups: %zu variables do the work of %zu\n",
                        recoding->task->variable_count, recoding->from->variable_count);
+    if (derivation->dual.task)
+        pz_text_printf(lines, "derived dual: notes which piece lies in each of %zu places\n",
+                       derivation->dual.groups.count);
     if (derivation->product.task)
         pz_text_printf(lines, "derived product: one variable does the work of %zu\n",
                        derivation->product.count);
+    if (derivation->census.task)
+        pz_text_add(lines, "derived census: the goal says where some pieces are not\n");
+    if (derivation->trapped_actions > 0)
+        pz_text_printf(lines, "derived traps: drops %zu moves that lead to dead ends\n",
+                       derivation->trapped_actions);
     if (walks->task)
-        pz_text_printf(lines,
-                       "derived walks: %zu moves between %" PRIu32
-                       " stops do the work of %zu between %" PRIu32 " places\n",
-                       walks->task->action_count, walks->task->sizes[walks->walker],
-                       walks->from->action_count, walks->from->sizes[walks->walker]);
+        pz_text_printf(
+            lines,
+            "derived walks: %zu moves between %zu stops do the work of %zu between %zu places\n",
+            walks->task->action_count, walks->stop_count, walks->from->action_count,
+            walks->place_count);
     if (derivation->orbits.group_size)
         pz_text_printf(lines, "derived symmetry: a stored state stands for up to %zu\n",
                        derivation->orbits.group_size);
@@ -55,6 +66,8 @@ static void report_databases(const pz_databases *databases, uint64_t saved, pz_t
     if (databases->view_count > 1)
         pz_text_printf(lines, ", over %zu mirror images", databases->view_count);
     pz_text_printf(lines, "; cut off %" PRIu64 " states\n", saved);
+    if (databases->dispatch.hub)
+        pz_text_add(lines, "derived dispatch: each move tells where to look for the next\n");
 }
 
 static void report_bounds(const pz_derivation *derivation, const uint64_t *savings, pz_text *lines)
@@ -66,10 +79,17 @@ static void report_bounds(const pz_derivation *derivation, const uint64_t *savin
             lines,
             "derived gaps: a move parts at most %zu of %zu pairs of neighbours; cut off %" PRIu64
             " states\n",
-            derivation->gaps->most_parted, derivation->gaps->pair_count, savings[PZ_SAVED_BY_GAPS]);
+            derivation->gaps->chain.most_parted, derivation->gaps->chain.count,
+            savings[PZ_SAVED_BY_GAPS]);
+    size_t subgoals = 0;
+    for (size_t i = 0; i < derivation->tour_count; i++)
+        subgoals += derivation->tours[i].subgoal_count;
     if (derivation->tours)
-        pz_text_printf(lines, "derived tours: %zu things to fetch; cut off %" PRIu64 " states\n",
-                       derivation->tours->subgoal_count, savings[PZ_SAVED_BY_TOURS]);
+        pz_text_printf(lines,
+                       "derived tours: %zu things for %zu walker%s to fetch; cut off %" PRIu64
+                       " states\n",
+                       subgoals, derivation->tour_count, derivation->tour_count == 1 ? "" : "s",
+                       savings[PZ_SAVED_BY_TOURS]);
     if (savings[PZ_SAVED_BY_POTENTIALS])
         pz_text_printf(lines, "derived potentials: cut off %" PRIu64 " states\n",
                        savings[PZ_SAVED_BY_POTENTIALS]);
@@ -79,7 +99,8 @@ static void report_perimeter(pz_perimeter *perimeter, uint64_t saved, pz_text *l
 {
     pthread_rwlock_rdlock(&perimeter->lock);
     if (perimeter->exists) {
-        pz_text_printf(lines, "derived reverse: keeps %zu states, ", perimeter->tree.store.count);
+        pz_text_printf(lines, "derived reverse: keeps %zu states%s, ", perimeter->size,
+                       perimeter->array.depths ? " by rank" : "");
         if (perimeter->radius == PZ_EXHAUSTED)
             pz_text_add(lines, "all that can be solved");
         else

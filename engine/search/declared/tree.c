@@ -1,11 +1,6 @@
 #include "search/declared/tree.h"
 
-enum { BATCH = 112 };
-
-typedef struct pz_tree_step {
-    pz_id parent;
-    uint32_t action;
-} step;
+enum { BATCH = 112, PAIRS_PER_STATE = 16 };
 
 static size_t most_children(const pz_tree *tree)
 {
@@ -17,10 +12,9 @@ void pz_tree_lend(pz_tree *tree, pz_budget *budget)
     tree->budget = tree->open.budget = budget;
 }
 
-bool pz_tree_init(pz_tree *tree, const pz_task *task, const pz_orbits *orbits, bool layered,
-                  pz_budget *budget)
+bool pz_tree_init(pz_tree *tree, const pz_task *task, bool layered, pz_budget *budget)
 {
-    *tree = (pz_tree){ task, orbits, .store = { task->words }, .layered = layered };
+    *tree = (pz_tree){ task, .store = { task->words }, .layered = layered };
     pz_tree_lend(tree, budget);
     size_t room = most_children(tree);
     return (tree->children = pz_budget_alloc(budget, room * task->words + PZ_FANOUT_OVERRUN,
@@ -34,7 +28,7 @@ bool pz_tree_init(pz_tree *tree, const pz_task *task, const pz_orbits *orbits, b
 void pz_tree_free(pz_tree *tree)
 {
     void *blocks[] = { tree->links, tree->costs,   tree->children, tree->ids,
-                       tree->steps, tree->reached, tree->legal };
+                       tree->steps, tree->reached, tree->legal,    tree->layer_ends.items };
     for (size_t i = 0; i < sizeof blocks / sizeof blocks[0]; i++)
         pz_memory_free(blocks[i]);
     pz_state_set_free(&tree->store);
@@ -47,6 +41,7 @@ bool pz_tree_reserve(pz_tree *tree)
     size_t needed = tree->store.count + most_children(tree);
     tree->child_count = tree->reached_count = tree->expanded = tree->generated = 0;
     return pz_state_set_reserve(&tree->store, most_children(tree), tree->budget) &&
+           PZ_ARRAY_RESERVE(tree->budget, tree->layer_ends, tree->layer_ends.count + 1) &&
            (needed <= tree->link_capacity ||
             pz_budget_reserve(tree->budget, &tree->links, &tree->link_capacity, needed,
                               sizeof *tree->links)) &&
@@ -55,21 +50,48 @@ bool pz_tree_reserve(pz_tree *tree)
                               sizeof *tree->costs));
 }
 
+pz_cost pz_tree_cost(const pz_tree *tree, pz_id id)
+{
+    if (!tree->layered)
+        return tree->costs[id];
+    size_t first = 0;
+    for (size_t end = tree->layer_ends.count; first < end;) {
+        size_t middle = (first + end) / 2;
+        if (tree->layer_ends.items[middle] <= id)
+            first = middle + 1;
+        else
+            end = middle;
+    }
+    return first * tree->task->least_cost;
+}
+
 bool pz_tree_add_root(pz_tree *tree, const uint64_t *state, pz_cost cost)
 {
     if (!pz_tree_reserve(tree))
         return false;
     size_t words = tree->task->words, known = tree->store.count;
     pz_state_assign(tree->children, state, words);
-    pz_orbits_reduce(tree->orbits, tree->children, 1);
+    if (tree->orbits)
+        pz_orbits_reduce(tree->orbits, tree->children, 1);
     pz_id id = pz_state_set_put(&tree->store, tree->children, words);
     if (id < known && pz_tree_cost(tree, id) <= cost)
         return true;
-    tree->links[id] = (pz_tree_link){ PZ_NO_ID, 0 };
+    tree->links[id] = (pz_tree_link){ PZ_NO_ID, (uint32_t)tree->task->action_count };
+    tree->layer_ends.count = 1;
+    tree->layer_ends.items[0] = (pz_id)tree->store.count;
     if (!tree->layered)
         tree->costs[id] = cost;
     tree->reached[tree->reached_count++] = id;
     return true;
+}
+
+/* Breadth-first search meets paths in the order that move pruning goes by, unless it replaces
+ * states by their images. */
+bool pz_tree_is_worth_pruning(const pz_tree *tree)
+{
+    size_t actions = tree->task->action_count;
+    return tree->layered && !(tree->orbits && tree->orbits->group_size > 0) &&
+           tree->store.count * PAIRS_PER_STATE > actions * actions;
 }
 
 PZ_BY_WORDS void gather(pz_tree *tree, pz_id id, size_t words)
@@ -80,19 +102,21 @@ PZ_BY_WORDS void gather(pz_tree *tree, pz_id id, size_t words)
     if (tree->fanout && tree->fanout->slice_count > 0) {
         pz_fanout_expand(tree->fanout, state, tree->children + first * words);
         for (uint32_t action = 0; action < count; action++)
-            tree->steps[first + action] = (step){ id, action };
+            tree->steps[first + action] = (pz_tree_link){ id, action };
     } else {
-        count = pz_task_legal(task, state, tree->legal);
+        const uint64_t *among =
+            tree->pruning ? pz_followers(tree->pruning, task, tree->links[id].action) : NULL;
+        count = pz_task_legal_among(task, state, among, tree->legal);
         for (size_t i = 0; i < count; i++) {
             pz_task_apply(task, tree->legal[i], state, tree->children + (first + i) * words, words);
-            tree->steps[first + i] = (step){ id, tree->legal[i] };
+            tree->steps[first + i] = (pz_tree_link){ id, tree->legal[i] };
         }
     }
     tree->child_count += count;
     tree->expanded++;
 }
 
-static pz_cost cost_after(const pz_tree *tree, step taken)
+static pz_cost cost_after(const pz_tree *tree, pz_tree_link taken)
 {
     return tree->costs[taken.parent] + tree->task->actions[taken.action].cost;
 }
@@ -114,19 +138,20 @@ static size_t sift_children(pz_tree *tree)
 PZ_BY_WORDS void settle(pz_tree *tree, size_t words)
 {
     tree->generated = tree->child_count;
-    pz_orbits_reduce(tree->orbits, tree->children, tree->child_count);
+    if (tree->orbits)
+        pz_orbits_reduce(tree->orbits, tree->children, tree->child_count);
     size_t count = sift_children(tree), reached = 0;
     pz_state_set store = tree->store;
     for (size_t i = 0; i < count; i++) {
         const uint64_t *child = tree->children + tree->legal[i] * words;
-        step taken = tree->steps[tree->legal[i]];
+        pz_tree_link taken = tree->steps[tree->legal[i]];
         size_t known = store.count;
         pz_id id = pz_state_set_put(&store, child, words);
         if (id < known && (tree->layered || tree->costs[id] <= cost_after(tree, taken)))
             continue;
         if (!tree->layered)
             tree->costs[id] = cost_after(tree, taken);
-        tree->links[id] = (pz_tree_link){ taken.parent, tree->links[taken.parent].depth + 1 };
+        tree->links[id] = taken;
         pz_state_assign(tree->children + reached * words, child, words);
         tree->reached[reached++] = id;
     }
@@ -156,15 +181,25 @@ bool pz_tree_queue(pz_tree *tree)
     return true;
 }
 
+PZ_BY_WORDS void advance_in_layer(pz_tree *tree, size_t words)
+{
+    pz_id end = tree->layer_ends.items[tree->layer_ends.count - 1];
+    while (tree->child_count < BATCH && tree->expanded < BATCH && tree->next < end)
+        gather(tree, tree->next++, words);
+    settle(tree, words);
+    if (tree->next == end)
+        tree->layer_ends.items[tree->layer_ends.count++] = (pz_id)tree->store.count;
+}
+
 /* A state is queued again when its cost falls, and its old entry is then passed over. */
 PZ_BY_WORDS void advance(pz_tree *tree, size_t words)
 {
-    pz_cost top = pz_tree_top(tree);
+    pz_cost top = pz_open_list_least(&tree->open);
     for (size_t taken = 0; tree->child_count < BATCH && taken < BATCH && top != PZ_EXHAUSTED &&
-                           pz_tree_top(tree) == top;
+                           pz_open_list_least(&tree->open) == top;
          taken++) {
-        pz_id id = tree->layered ? tree->next : pz_open_list_pop(&tree->open);
-        if (tree->layered || tree->costs[id] == top) {
+        pz_id id = pz_open_list_pop(&tree->open);
+        if (tree->costs[id] == top) {
             gather(tree, id, words);
             tree->next++;
         }
@@ -176,6 +211,9 @@ bool pz_tree_advance(pz_tree *tree)
 {
     if (!pz_tree_reserve(tree))
         return false;
-    PZ_WITH_WORDS(tree->task->words, advance, tree);
+    if (tree->layered)
+        PZ_WITH_WORDS(tree->task->words, advance_in_layer, tree);
+    else
+        PZ_WITH_WORDS(tree->task->words, advance, tree);
     return pz_tree_queue(tree);
 }

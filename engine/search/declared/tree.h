@@ -7,21 +7,27 @@
 #define PZ_SEARCH_DECLARED_TREE_H
 
 #include "model/derived/fanout.h"
+#include "model/derived/move_pruning.h"
 #include "model/derived/orbits.h"
 #include "search/declared/state_set.h"
 #include "search/open/open_list.h"
 
 #define PZ_EXHAUSTED UINT64_MAX
 
+typedef PZ_ARRAY(uint64_t) pz_states; /* end to end; the count is of words */
+
 typedef struct pz_tree_link {
-    pz_id parent; /* PZ_NO_ID for a root */
-    uint32_t depth;
+    pz_id parent;    /* PZ_NO_ID for a root */
+    uint32_t action; /* the number of actions for a root */
 } pz_tree_link;
 
 typedef struct pz_tree {
     const pz_task *task;
+    /* Each of these is optional. */
     const pz_orbits *orbits;
-    const pz_fanout *fanout; /* optional */
+    const pz_fanout *fanout;
+    const pz_move_pruning *pruning; /* only once pz_tree_is_worth_pruning */
+
     pz_state_set store;
     pz_tree_link *links;
     pz_cost *costs; /* NULL in a layered tree */
@@ -37,17 +43,18 @@ typedef struct pz_tree {
     pz_open_list open;
     pz_id next; /* in a layered tree, the first that is not expanded; else only their number */
 
+    PZ_ARRAY(pz_id) layer_ends; /* in a layered tree, up to that of the layer of `next` */
+
     /* Private. */
     pz_budget *budget;
     size_t link_capacity, cost_capacity, child_count;
     pz_id *ids;
-    struct pz_tree_step *steps;
+    pz_tree_link *steps;
     uint32_t *legal;
 } pz_tree;
 
 /* Freeing is safe either way, and on a zeroed tree. */
-bool pz_tree_init(pz_tree *tree, const pz_task *task, const pz_orbits *orbits, bool layered,
-                  pz_budget *budget);
+bool pz_tree_init(pz_tree *tree, const pz_task *task, bool layered, pz_budget *budget);
 void pz_tree_free(pz_tree *tree);
 
 /* Has a tree that outlives a case work on the budget of another. */
@@ -58,11 +65,7 @@ static inline const uint64_t *pz_tree_state(const pz_tree *tree, pz_id id)
     return tree->store.states + id * tree->store.words;
 }
 
-static inline pz_cost pz_tree_cost(const pz_tree *tree, pz_id id)
-{
-    return tree->layered ? (pz_cost)tree->links[id].depth * tree->task->least_cost
-                         : tree->costs[id];
-}
+pz_cost pz_tree_cost(const pz_tree *tree, pz_id id);
 
 /* These two queue nothing. */
 bool pz_tree_add_root(pz_tree *tree, const uint64_t *state, pz_cost cost);
@@ -71,12 +74,15 @@ bool pz_tree_expand(pz_tree *tree, pz_id id);
 /* The work of the last call, in rough nanoseconds. */
 static inline uint64_t pz_tree_work(const pz_tree *tree)
 {
-    size_t per_child = 16 + 10 * tree->task->words + (tree->layered ? 0 : 30);
-    return (20 + 6 * tree->task->action_matcher.block_count) * (tree->expanded + 1) +
-           per_child * tree->generated;
+    size_t per_child = 16 + 6 * tree->task->words + (tree->layered ? 0 : 30) +
+                       (tree->orbits ? pz_orbits_work(tree->orbits) : 0);
+    return tree->task->action_matcher.work * (tree->expanded + 1) + per_child * tree->generated;
 }
 
 /* The rest is Dijkstra's algorithm. */
+
+/* Whether move pruning is sound here, and the tree is large enough to pay for deriving it. */
+bool pz_tree_is_worth_pruning(const pz_tree *tree);
 
 /* Queues the states that were just reached. */
 bool pz_tree_queue(pz_tree *tree);
@@ -86,7 +92,8 @@ static inline pz_cost pz_tree_top(const pz_tree *tree)
 {
     if (!tree->layered)
         return pz_open_list_least(&tree->open);
-    return tree->next < tree->store.count ? pz_tree_cost(tree, tree->next) : PZ_EXHAUSTED;
+    return tree->next < tree->store.count ? (tree->layer_ends.count - 1) * tree->task->least_cost
+                                          : PZ_EXHAUSTED;
 }
 
 /* Makes room for a call of pz_tree_advance, which then fails only if the queue cannot grow. */

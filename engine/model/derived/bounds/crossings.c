@@ -1,7 +1,5 @@
 #include "model/derived/bounds/crossings.h"
 
-#include "model/derived/rewriting/walks.h"
-
 #define BIT(number) ((uint64_t)1 << (number))
 
 /* Places are joined into ever larger clusters, each named for its first place. */
@@ -97,7 +95,8 @@ static uint64_t doable_before(const pz_tours *tours, const pz_subgoal *subgoal, 
     uint64_t onward[PZ_MOST_STOPS] = { 0 }, arrivals = 0, doable = 0;
     for (const pz_action *action = task->actions; action < task->actions + task->action_count;
          action++)
-        if (pz_action_requires(action, subgoal->variable) != subgoal->value)
+        if (pz_action_requires(action, tours->walker) != PZ_NONE &&
+            pz_action_requires(action, subgoal->variable) != subgoal->value)
             onward[pz_action_requires(action, tours->walker)] |=
                 BIT(pz_place_after(action, tours->walker));
     for (uint64_t seen = 0, fresh; (fresh = (places | arrivals) & ~seen); seen |= fresh)
@@ -113,10 +112,9 @@ static void find_order(pz_crossings *bound, const uint64_t *roots, size_t count)
 {
     const pz_tours *tours = bound->tours;
     const pz_task *task = tours->task;
-    uint64_t all = UINT64_MAX >> (64 - tours->subgoal_count);
     for (size_t i = 0; i < tours->subgoal_count; i++) {
         const pz_subgoal *subgoal = &tours->subgoals[i];
-        uint64_t places = 0;
+        uint64_t all = UINT64_MAX >> (64 - tours->subgoal_count), places = 0;
         for (const uint64_t *root = roots; root < roots + count * task->words; root += task->words)
             if (pz_state_get(task, root, subgoal->variable) != subgoal->value)
                 places |= BIT(pz_state_get(task, root, tours->walker));

@@ -1,408 +1,260 @@
 #include "model/derived/bounds/gaps.h"
 
-enum {
-    ANCHOR_VALUE = PZ_GAP_VALUES - 1,
-    NO_VALUE = PZ_GAP_VALUES,
-    MOST_STARTS = 3,
-    FEWEST_PLACES = 4,
-    PAIRS_PER_PARTED = 3
-};
+#include <stdlib.h>
 
-typedef struct ring {
-    uint8_t places[PZ_GAP_PLACES];
-    size_t size;
-} ring;
+enum { MOST_ACTIONS = 2048, MOST_GOALS = 256, MOST_BONDS = 4096, MOST_MEETINGS = 1 << 22 };
 
-typedef struct ring_finder {
-    pz_gaps *gaps;
-    size_t action_count;
-    uint8_t targets[PZ_MATCH_BLOCK][PZ_GAP_PLACES]; /* where each action takes each place */
-    bool linked[PZ_GAP_PLACES][PZ_GAP_PLACES];
-    int apart[PZ_GAP_PLACES][PZ_GAP_PLACES]; /* the actions that move one and not the other */
-} ring_finder;
-
-static bool read_permutations(ring_finder *self)
+static pz_piece piece_of(const pz_gaps *gaps, size_t place, uint32_t value)
 {
-    const pz_task *task = self->gaps->task;
-    for (size_t i = 0; i < self->action_count; i++) {
-        uint8_t *sources = self->gaps->actions[i].sources, *targets = self->targets[i];
-        for (uint8_t place = 0; place < PZ_GAP_PLACES; place++)
-            sources[place] = place;
-        PZ_FOR_EFFECTS (effect, &task->actions[i]) {
-            if (effect->source == PZ_NONE)
-                return false;
-            sources[effect->variable] = (uint8_t)effect->source;
-        }
-        for (uint8_t place = 0; place < PZ_GAP_PLACES; place++)
-            targets[sources[place]] = place;
-        for (uint8_t place = 0; place < PZ_GAP_PLACES; place++)
-            if (sources[targets[place]] != place || task->actions[i].condition_count > 0)
-                return false;
+    return value == PZ_NONE ? PZ_NONE : (pz_piece)gaps->orbit_of[place] * PZ_MAX_VALUES + value;
+}
+
+void pz_gaps_unpack(const pz_gaps *gaps, const uint64_t *state, pz_piece *pieces)
+{
+    for (size_t place = 0; place < gaps->places; place++)
+        pieces[place] = piece_of(
+            gaps, place,
+            place < gaps->task->variable_count ? pz_state_get(gaps->task, state, place) : 0);
+}
+
+bool pz_gaps_unpack_goal(const pz_gaps *gaps, const pz_action *goal, pz_piece *pieces)
+{
+    bool is_whole = true;
+    for (uint32_t place = 0; place < gaps->places; place++) {
+        bool may_vary = place < gaps->task->variable_count && gaps->task->sizes[place] > 1;
+        pieces[place] = piece_of(gaps, place, may_vary ? pz_action_requires(goal, place) : 0);
+        is_whole &= pieces[place] != PZ_NONE;
     }
-    return true;
+    return is_whole;
 }
 
-/* The moving variables of the largest size, of which every goal requires a value. */
-static ring choose_places(const ring_finder *self)
+static void find_orbits(pz_gaps *gaps)
 {
-    const pz_task *task = self->gaps->task;
-    ring chosen = { 0 };
-    uint32_t largest = 0;
-    for (uint8_t place = 0; place < task->variable_count; place++) {
-        bool moves = false, fixed = true;
-        for (size_t i = 0; i < self->action_count; i++)
-            moves |= self->targets[i][place] != place;
-        for (size_t i = 0; i < task->goal_count; i++)
-            fixed &= pz_action_requires(&task->goals[i], place) != PZ_NONE;
-        if (!moves || !fixed || task->sizes[place] < largest)
-            continue;
-        chosen.size = task->sizes[place] > largest ? 0 : chosen.size;
-        largest = task->sizes[place];
-        chosen.places[chosen.size++] = place;
-    }
-    return chosen;
-}
-
-static void count_apart(ring_finder *self)
-{
-    size_t places = self->gaps->task->variable_count + 1;
-    for (size_t i = 0; i < self->action_count; i++)
-        for (size_t a = 0; a < places; a++)
-            for (size_t b = 0; b < places; b++)
-                self->apart[a][b] += (self->targets[i][a] == a) != (self->targets[i][b] == b);
-}
-
-/* A first guess: each place is followed by the one that most often moves with it. */
-static void order_by_company(const ring_finder *self, ring *order)
-{
-    for (size_t i = 1; i < order->size; i++) {
-        const int *apart = self->apart[order->places[i - 1]];
-        for (size_t j = i + 1; j < order->size; j++)
-            if (apart[order->places[j]] < apart[order->places[i]]) {
-                uint8_t held = order->places[i];
-                order->places[i] = order->places[j];
-                order->places[j] = held;
+    for (uint8_t place = 0; place < gaps->places; place++)
+        gaps->orbit_of[place] = place;
+    for (bool merged = true; merged;) {
+        merged = false;
+        for (size_t i = 0; i < gaps->task->action_count; i++)
+            for (size_t place = 0; place < gaps->places; place++) {
+                uint8_t *after = &gaps->orbit_of[gaps->actions[i].targets[place]];
+                merged |= gaps->orbit_of[place] < *after;
+                *after = gaps->orbit_of[place] < *after ? gaps->orbit_of[place] : *after;
             }
     }
 }
 
-static void set_link(ring_finder *self, uint8_t a, uint8_t b, bool linked)
+static pz_bond bond_between(const pz_gaps *gaps, pz_piece a, pz_piece b)
 {
-    self->linked[a][b] = self->linked[b][a] = linked;
+    return gaps->chain.is_directed || a < b ? (pz_bond){ a, b } : (pz_bond){ b, a };
 }
 
-/* Links or unlinks two places. Returns by how much that raises the number of times that an action
- * takes a linked pair to a linked pair. */
-static int relink(ring_finder *self, uint8_t a, uint8_t b, bool linked)
+static int compare_bonds(const void *first, const void *second)
 {
-    int kept = 0;
-    set_link(self, a, b, false);
-    for (size_t i = 0; i < self->action_count; i++) {
-        const uint8_t *to = self->targets[i], *from = self->gaps->actions[i].sources;
-        kept += self->linked[to[a]][to[b]] + self->linked[from[a]][from[b]] +
-                ((to[a] == a && to[b] == b) || (to[a] == b && to[b] == a));
-    }
-    set_link(self, a, b, linked);
-    return linked ? kept : -kept;
+    const pz_bond *x = first, *y = second;
+    return x->a != y->a ? (x->a > y->a) - (x->a < y->a) : (x->b > y->b) - (x->b < y->b);
 }
 
-/* Reverses the stretch of the ring from i + 1 to j, if more pairs then stay together. */
-static bool try_reversal(ring_finder *self, ring *order, size_t i, size_t j)
+uint32_t pz_gaps_bond_of(const pz_gaps *gaps, pz_piece a, pz_piece b)
 {
-    uint8_t *places = order->places;
-    uint8_t a = places[i], b = places[i + 1], c = places[j], d = places[(j + 1) % order->size];
-    if (a == d)
-        return false;
-    int gain = relink(self, a, b, false);
-    gain += relink(self, c, d, false);
-    gain += relink(self, a, c, true);
-    gain += relink(self, b, d, true);
-    if (gain <= 0) {
-        set_link(self, a, c, false);
-        set_link(self, b, d, false);
-        set_link(self, a, b, true);
-        set_link(self, c, d, true);
-        return false;
-    }
-    for (i++; i < j; i++, j--) {
-        uint8_t held = places[i];
-        places[i] = places[j];
-        places[j] = held;
-    }
-    return true;
+    pz_bond sought = bond_between(gaps, a, b);
+    const pz_bond *found =
+        bsearch(&sought, gaps->bonds, gaps->bond_count, sizeof sought, compare_bonds);
+    return found ? (uint32_t)(found - gaps->bonds) : PZ_NONE;
 }
 
-static void arrange(ring_finder *self, ring *order)
+/* Appends the bonds of a goal. Those that repeat are numbered in `wanted`. */
+static size_t list_goal_bonds(const pz_gaps *gaps, const pz_action *goal, pz_bond *bonds)
 {
-    memset(self->linked, 0, sizeof self->linked);
-    for (size_t i = 0; i < order->size; i++)
-        set_link(self, order->places[i], order->places[(i + 1) % order->size], true);
-    for (bool improved = true; improved;) {
-        improved = false;
-        for (size_t i = 0; i + 2 < order->size; i++)
-            for (size_t j = i + 2; j < order->size; j++)
-                improved |= try_reversal(self, order, i, j);
-    }
-}
-
-/* Links the ring, but for the pair that starts at `cut`, and lists what each action parts and
- * joins. Returns the most that any parts. */
-static size_t install(ring_finder *self, const ring *order, size_t cut)
-{
-    pz_gaps *gaps = self->gaps;
-    memset(self->linked, 0, sizeof self->linked);
-    gaps->pair_count = gaps->most_parted = 0;
-    for (size_t i = 0; i < order->size; i++)
-        if (i != cut) {
-            pz_pair pair = { order->places[i], order->places[(i + 1) % order->size] };
-            gaps->pairs[gaps->pair_count++] = pair;
-            set_link(self, pair.a, pair.b, true);
-        }
-    for (size_t i = 0; i < self->action_count; i++) {
-        pz_gap_action *action = &gaps->actions[i];
-        const uint8_t *to = self->targets[i], *from = action->sources;
-        size_t parted = 0, joined = 0;
-        for (size_t k = 0; k < PZ_MOST_PARTED; k++)
-            action->parted[k] = action->joined[k] = gaps->pairs[0];
-        for (const pz_pair *pair = gaps->pairs; pair < gaps->pairs + gaps->pair_count; pair++) {
-            if (!self->linked[to[pair->a]][to[pair->b]])
-                action->parted[parted++ % PZ_MOST_PARTED] = *pair;
-            if (!self->linked[from[pair->a]][from[pair->b]])
-                action->joined[joined++ % PZ_MOST_PARTED] =
-                    (pz_pair){ from[pair->a], from[pair->b] };
-        }
-        gaps->most_parted = parted > gaps->most_parted ? parted : gaps->most_parted;
-    }
-    return gaps->most_parted;
-}
-
-typedef struct ring_choice {
-    ring order;
-    size_t cut, pairs, parted;
-} ring_choice;
-
-/* Tries the ring whole, and cut at each pair. */
-static void consider(ring_finder *self, const ring *order, ring_choice *best)
-{
-    for (size_t cut = 0; cut <= order->size; cut++) {
-        size_t parted = install(self, order, cut), pairs = self->gaps->pair_count;
-        if (parted > 0 && parted <= PZ_MOST_PARTED && pairs * best->parted > best->pairs * parted)
-            *best = (ring_choice){ *order, cut, pairs, parted };
-    }
-}
-
-/* The anchor goes where the ring of the other places is best cut. */
-static bool install_best(ring_finder *self, ring plain)
-{
-    ring_choice best = { .parted = 1 };
-    for (size_t start = 0;
-         start < plain.size && start < MOST_STARTS && best.pairs < plain.size * best.parted;
-         start++) {
-        ring order = plain;
-        order.places[0] = plain.places[start];
-        order.places[start] = plain.places[0];
-        order_by_company(self, &order);
-        arrange(self, &order);
-        consider(self, &order, &best);
-        if (best.order.size != plain.size || best.cut == plain.size)
+    pz_piece pieces[PZ_MOST_PLACES];
+    size_t count = 0;
+    pz_gaps_unpack_goal(gaps, goal, pieces);
+    for (const pz_pair *pair = gaps->chain.pairs; pair < gaps->chain.pairs + gaps->chain.count;
+         pair++) {
+        if (pieces[pair->a] == PZ_NONE || pieces[pair->b] == PZ_NONE)
             continue;
-        order.size++;
-        for (size_t i = 0; i < plain.size; i++)
-            order.places[i] = best.order.places[(best.cut + 1 + i) % plain.size];
-        order.places[plain.size] = (uint8_t)self->gaps->task->variable_count;
-        consider(self, &order, &best);
+        pz_bond *bond = &bonds[count++];
+        *bond = bond_between(gaps, pieces[pair->a], pieces[pair->b]);
+        for (const pz_bond *other = bonds; other <= bond; other++)
+            bond->wanted += compare_bonds(other, bond) == 0;
     }
-    if (best.pairs < PAIRS_PER_PARTED * best.parted)
-        return false;
-    install(self, &best.order, best.cut);
-    return true;
+    return count;
 }
 
-static bool find_inverses(ring_finder *self)
-{
-    for (size_t i = 0; i < self->action_count; i++) {
-        pz_gap_action *actions = self->gaps->actions;
-        size_t other = 0;
-        while (other < self->action_count &&
-               memcmp(actions[other].sources, self->targets[i], PZ_GAP_PLACES) != 0)
-            other++;
-        if (other == self->action_count)
-            return false;
-        actions[i].inverse = (uint8_t)other;
-    }
-    return true;
-}
-
-/* Labels each value with its place in the goal, if there is one goal and its values all differ. */
-static bool label_by_place(pz_gaps *gaps)
+/* False if they bound nothing. */
+static bool list_bonds(pz_gaps *gaps)
 {
     const pz_task *task = gaps->task;
-    size_t next = task->variable_count;
-    memset(gaps->labels, NO_VALUE, sizeof gaps->labels);
-    for (uint8_t place = 0; place < task->variable_count; place++) {
-        uint32_t value = pz_action_requires(&task->goals[0], place);
-        if (task->goal_count > 1 || value == PZ_NONE || gaps->labels[value] != NO_VALUE)
-            return false;
-        gaps->labels[value] = place;
+    pz_bond *bonds = PZ_ARENA_NEW(&gaps->arena, gaps->bonds, task->goal_count * gaps->chain.count);
+    size_t listed = 0, count = 0;
+    gaps->wanted = SIZE_MAX;
+    for (size_t i = 0; bonds && i < task->goal_count; i++) {
+        size_t own = list_goal_bonds(gaps, &task->goals[i], bonds + listed);
+        gaps->wanted = own < gaps->wanted ? own : gaps->wanted;
+        listed += own;
     }
-    gaps->labels[ANCHOR_VALUE] = (uint8_t)next++;
-    for (size_t value = 0; value < PZ_GAP_VALUES; value++)
-        if (gaps->labels[value] == NO_VALUE)
-            gaps->labels[value] = (uint8_t)next++;
-    return true;
+    if (listed > 0)
+        qsort(bonds, listed, sizeof *bonds, compare_bonds);
+    for (size_t i = 0; i < listed; i++)
+        if (count == 0 || compare_bonds(&bonds[count - 1], &bonds[i]) != 0)
+            bonds[count++] = bonds[i];
+        else if (bonds[i].wanted > bonds[count - 1].wanted)
+            bonds[count - 1] = bonds[i];
+    gaps->bond_count = count;
+    return count > 0 && count <= MOST_BONDS && gaps->wanted > gaps->chain.most_parted;
 }
 
-static void assign_labels(ring_finder *self)
+static void list_meetings(pz_gaps *gaps)
 {
-    pz_gaps *gaps = self->gaps;
-    gaps->is_two_sided = find_inverses(self) && label_by_place(gaps);
-    for (uint8_t value = 0; value < PZ_GAP_VALUES; value++) {
-        gaps->labels[value] = gaps->is_two_sided ? gaps->labels[value] : value;
-        gaps->values[gaps->labels[value]] = value;
+    const pz_chain *chain = &gaps->chain;
+    size_t width = gaps->groups * PZ_ACTION_GROUP;
+    for (size_t i = 0; i < gaps->task->action_count; i++) {
+        const uint8_t *from = gaps->actions[i].sources, *to = gaps->actions[i].targets;
+        gaps->exchanges[i] = (pz_exchange){ chain->pairs[0], chain->pairs[0] };
+        for (const pz_pair *pair = chain->pairs; pair < chain->pairs + chain->count; pair++) {
+            uint8_t a = from[pair->a], b = from[pair->b];
+            gaps->meetings[(a * gaps->places + b) * width + i] = 1;
+            gaps->meetings[(b * gaps->places + a) * width + i] = !chain->is_directed;
+            if (!chain->linked[a][b])
+                gaps->exchanges[i].joined = (pz_pair){ a, b };
+            if (!chain->linked[to[pair->a]][to[pair->b]])
+                gaps->exchanges[i].parted = *pair;
+        }
     }
 }
 
-static uint8_t goal_label(const pz_gaps *gaps, const pz_action *goal, uint8_t place)
-{
-    return gaps->labels[place == gaps->task->variable_count ? ANCHOR_VALUE
-                                                            : pz_action_requires(goal, place)];
-}
-
-static void mark_gaps(pz_gaps *gaps)
-{
-    const pz_task *task = gaps->task;
-    memset(gaps->is_gap, true, sizeof gaps->is_gap);
-    for (const pz_action *goal = task->goals; goal < task->goals + task->goal_count; goal++)
-        for (size_t i = 0; i < gaps->pair_count; i++) {
-            uint32_t a = goal_label(gaps, goal, gaps->pairs[i].a);
-            uint32_t b = goal_label(gaps, goal, gaps->pairs[i].b);
-            gaps->is_gap[a][b] = gaps->is_gap[b][a] = false;
-        }
-}
-
-static bool list_neighbours(pz_gaps *gaps)
-{
-    memset(gaps->neighbours, gaps->labels[ANCHOR_VALUE], sizeof gaps->neighbours);
-    for (size_t value = 0; value < PZ_GAP_VALUES; value++)
-        for (uint8_t other = 0, count = 0; other < PZ_GAP_VALUES; other++) {
-            if (gaps->is_gap[value][other])
-                continue;
-            if (count == 2)
-                return false;
-            gaps->neighbours[value][count++] = other;
-        }
-    return true;
-}
-
-static bool has_hub(const pz_gaps *gaps, pz_pair pair)
-{
-    return memchr(gaps->hubs, pair.a, gaps->hub_count) ||
-           memchr(gaps->hubs, pair.b, gaps->hub_count);
-}
-
-static bool is_padding(const pz_gap_action *action, size_t k)
-{
-    return action->joined[k].a == action->parted[k].a && action->joined[k].b == action->parted[k].b;
-}
-
-/* The place in the most joined pairs that hold no hub yet, or PZ_NONE if there are none. */
+/* The place in the most newly joined pairs that hold no hub yet, or PZ_NONE if there are none. */
 static uint32_t next_hub(const pz_gaps *gaps)
 {
-    size_t counts[PZ_GAP_PLACES] = { 0 };
-    for (const pz_gap_action *action = gaps->actions;
-         action < gaps->actions + gaps->task->action_count; action++)
-        for (size_t k = 0; k < gaps->most_parted; k++)
-            if (!is_padding(action, k) && !has_hub(gaps, action->joined[k])) {
-                counts[action->joined[k].a]++;
-                counts[action->joined[k].b]++;
-            }
+    size_t counts[PZ_MOST_PLACES] = { 0 };
+    for (size_t i = 0; i < gaps->task->action_count; i++) {
+        pz_pair pair = gaps->exchanges[i].joined;
+        bool lacks_hub = !gaps->chain.linked[pair.a][pair.b] &&
+                         !memchr(gaps->hubs, pair.a, gaps->hub_count) &&
+                         !memchr(gaps->hubs, pair.b, gaps->hub_count);
+        counts[pair.a] += lacks_hub;
+        counts[pair.b] += lacks_hub;
+    }
     uint32_t best = 0;
-    for (uint32_t place = 0; place < PZ_GAP_PLACES; place++)
+    for (uint32_t place = 0; place < gaps->places; place++)
         best = counts[place] > counts[best] ? place : best;
     return counts[best] ? best : PZ_NONE;
 }
 
 static void find_hubs(pz_gaps *gaps)
 {
-    if (gaps->task->variable_count >= PZ_HUB_PLACES || !list_neighbours(gaps))
-        return;
-    for (uint32_t place; (place = next_hub(gaps)) != PZ_NONE;) {
-        if (gaps->hub_count == PZ_MOST_HUBS) {
+    for (uint32_t hub; gaps->chain.most_parted == 1 && (hub = next_hub(gaps)) != PZ_NONE;) {
+        if (gaps->hub_count == PZ_MOST_HUBS ||
+            !PZ_ARENA_NEW(&gaps->arena, gaps->joining[gaps->hub_count],
+                          gaps->places * gaps->groups)) {
             gaps->hub_count = 0;
             return;
         }
-        pz_action_set *joining = gaps->joining[gaps->hub_count];
-        gaps->hubs[gaps->hub_count++] = (uint8_t)place;
-        for (size_t i = 0; i < gaps->task->action_count; i++)
-            for (size_t k = 0; k < gaps->most_parted; k++) {
-                pz_pair pair = gaps->actions[i].joined[k];
-                if (pair.a == place || pair.b == place)
-                    joining[pair.a + pair.b - place][i / 64] |= (uint64_t)1 << i % 64;
-            }
+        for (size_t i = 0; i < gaps->task->action_count; i++) {
+            pz_pair pair = gaps->exchanges[i].joined;
+            if (pair.a == hub || pair.b == hub)
+                pz_bit_set(gaps->joining[gaps->hub_count] + (pair.a + pair.b - hub) * gaps->groups,
+                           i);
+        }
+        gaps->hubs[gaps->hub_count++] = (uint8_t)hub;
     }
 }
 
-static bool is_in_range(const pz_task *task)
+static void find_inverses(pz_gaps *gaps)
 {
-    for (size_t variable = 0; variable < task->variable_count; variable++)
-        if (task->sizes[variable] > ANCHOR_VALUE)
-            return false;
-    return task->copies && !task->maps && task->variable_count < PZ_GAP_PLACES &&
-           task->action_count <= PZ_MATCH_BLOCK && task->goal_count <= PZ_GAP_PLACES * 2 &&
-           task->goal_count > 0 && task->least_cost > 0;
+    size_t count = gaps->task->action_count;
+    if (gaps->task->goal_count == 1)
+        PZ_ARENA_NEW(&gaps->arena, gaps->inverses, count);
+    for (size_t i = 0; gaps->inverses && i < count; i++) {
+        uint16_t *other = &gaps->inverses[i];
+        while (*other < count &&
+               memcmp(gaps->actions[*other].sources, gaps->actions[i].targets, gaps->places) != 0)
+            ++*other;
+        if (*other == count)
+            gaps->inverses = NULL;
+    }
+}
+
+static bool derive(pz_gaps *gaps)
+{
+    const pz_task *task = gaps->task;
+    size_t meetings = gaps->places * gaps->places * gaps->groups * PZ_ACTION_GROUP;
+    bool found =
+        meetings <= MOST_MEETINGS && PZ_ARENA_NEW(&gaps->arena, gaps->actions, task->action_count);
+    for (size_t i = 0; found && i < task->action_count; i++)
+        found = pz_permutation_read(&gaps->actions[i], &task->actions[i]);
+    if (!found || !pz_chain_find(&gaps->chain, task, gaps->actions))
+        return false;
+    find_orbits(gaps);
+    PZ_ARENA_NEW(&gaps->arena, gaps->meetings, meetings);
+    PZ_ARENA_NEW(&gaps->arena, gaps->exchanges, task->action_count);
+    for (size_t side = 0; side < 2; side++)
+        PZ_ARENA_NEW(&gaps->arena, gaps->followers[side], (task->action_count + 1) * gaps->groups);
+    if (!list_bonds(gaps) || gaps->arena.failed)
+        return false;
+    list_meetings(gaps);
+    find_hubs(gaps);
+    find_inverses(gaps);
+    return true;
 }
 
 pz_gaps *pz_gaps_derive(const pz_task *task)
 {
-    if (!is_in_range(task))
+    if (!task->copies || task->variable_count + PZ_ANCHORS > PZ_MOST_PLACES ||
+        task->action_count > MOST_ACTIONS || task->goal_count > MOST_GOALS || task->least_cost == 0)
         return NULL;
-    pz_memory *memory = task->arena.memory;
-    pz_gaps *gaps =
-        pz_memory_alloc(memory, 1, sizeof *gaps + task->action_count * sizeof *gaps->actions);
-    ring_finder *self = pz_memory_alloc(memory, 1, sizeof *self);
-    bool found = false;
-    if (gaps && self) {
-        gaps->task = task;
-        self->gaps = gaps;
-        self->action_count = task->action_count;
-        ring places = read_permutations(self) ? choose_places(self) : (ring){ 0 };
-        count_apart(self);
-        found = places.size >= FEWEST_PLACES && install_best(self, places);
-        if (found)
-            assign_labels(self);
-    }
-    pz_memory_free(self);
-    if (!found) {
-        pz_memory_free(gaps);
+    pz_gaps *gaps = pz_memory_alloc(task->arena.memory, 1, sizeof *gaps);
+    if (!gaps)
         return NULL;
-    }
-    mark_gaps(gaps);
-    find_hubs(gaps);
-    return gaps;
+    gaps->task = task;
+    gaps->places = task->variable_count + PZ_ANCHORS;
+    gaps->groups = pz_words_for(task->action_count);
+    gaps->arena.memory = task->arena.memory;
+    if (derive(gaps))
+        return gaps;
+    pz_gaps_free(gaps);
+    return NULL;
 }
 
-void pz_gaps_unpack(const pz_gaps *gaps, const uint64_t *state, uint8_t values[PZ_GAP_PLACES])
+void pz_gaps_free(pz_gaps *gaps)
+{
+    if (gaps)
+        pz_arena_free(&gaps->arena);
+    pz_memory_free(gaps);
+}
+
+void pz_gaps_prune(pz_gaps *gaps, const pz_move_pruning *pruning)
 {
     const pz_task *task = gaps->task;
-    for (size_t variable = 0; variable < task->variable_count; variable++)
-        values[variable] = gaps->labels[pz_state_get(task, state, variable)];
-    values[task->variable_count] = gaps->labels[ANCHOR_VALUE];
-    for (size_t place = task->variable_count + 1; place < PZ_GAP_PLACES; place++)
-        values[place] = (uint8_t)place;
+    const uint16_t *inverses = gaps->inverses;
+    for (size_t last = 0, none = task->action_count; last <= none; last++)
+        for (size_t next = 0; next < none; next++) {
+            if (pz_may_follow(pruning, task, last, next))
+                pz_bit_set(gaps->followers[0] + last * gaps->groups, next);
+            if (inverses &&
+                (last == none || pz_may_follow(pruning, task, inverses[next], inverses[last])))
+                pz_bit_set(gaps->followers[1] + last * gaps->groups, next);
+        }
 }
 
-unsigned pz_gaps_count(const pz_gaps *gaps, const uint8_t *values)
+size_t pz_gaps_count_bonds(const pz_gaps *gaps, const pz_piece *pieces)
 {
-    unsigned count = 0;
-    for (size_t i = 0; i < gaps->pair_count; i++)
-        count += gaps->is_gap[values[gaps->pairs[i].a]][values[gaps->pairs[i].b]];
+    uint8_t seen[MOST_BONDS];
+    size_t count = 0;
+    memset(seen, 0, gaps->bond_count);
+    for (const pz_pair *pair = gaps->chain.pairs; pair < gaps->chain.pairs + gaps->chain.count;
+         pair++) {
+        uint32_t bond = pz_gaps_bond_of(gaps, pieces[pair->a], pieces[pair->b]);
+        count += bond != PZ_NONE && seen[bond]++ < gaps->bonds[bond].wanted;
+    }
     return count;
 }
 
 uint64_t pz_gaps_estimate(const pz_gaps *gaps, const uint64_t *state)
 {
-    uint8_t values[PZ_GAP_PLACES];
-    pz_gaps_unpack(gaps, state, values);
-    size_t moves = (pz_gaps_count(gaps, values) + gaps->most_parted - 1) / gaps->most_parted;
-    return moves * gaps->task->least_cost;
+    pz_piece pieces[PZ_MOST_PLACES];
+    pz_gaps_unpack(gaps, state, pieces);
+    size_t count = pz_gaps_count_bonds(gaps, pieces), parted = gaps->chain.most_parted;
+    return count < gaps->wanted
+               ? (gaps->wanted - count + parted - 1) / parted * gaps->task->least_cost
+               : 0;
 }

@@ -158,7 +158,8 @@ static void include_open_variables(pz_modular_span *span, const pz_task *task)
 bool pz_invariants_derive(pz_invariants *invariants, const pz_task *task, const pz_groups *tokens,
                           pz_arena *arena, pz_budget *budget)
 {
-    *invariants = (pz_invariants){ task };
+    *invariants =
+        (pz_invariants){ task, .work = task->fact_count * task->fact_count * task->goal_count / 2 };
     find_arrangement(invariants, tokens, arena);
     if (!pz_modular_span_init(&invariants->counts, task->fact_count + 1, PZ_LARGE_PRIME, arena) ||
         !pz_modular_span_init(&invariants->parities, task->fact_count + 1, 2, arena))

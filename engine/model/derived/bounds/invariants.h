@@ -24,6 +24,7 @@ typedef struct pz_invariants {
     pz_modular_span counts;   /* the last column is the cost */
     pz_modular_span parities; /* the last column is the parity of the arrangement */
     pz_arrangement arrangement;
+    uint64_t work; /* of testing one state, in rough nanoseconds */
 } pz_invariants;
 
 /* Roughly the steps that deriving them takes, or UINT64_MAX if the task is too large. */

@@ -1,7 +1,5 @@
 #include "model/derived/bounds/tours.h"
 
-#include "model/derived/rewriting/walks.h"
-
 enum { FEWEST_SUBGOALS = 3 };
 
 /* It stands for no way at all. Any cost would be a sound bound for that. */
@@ -21,7 +19,8 @@ static uint32_t site_of(const pz_tours *tours, uint32_t variable, uint32_t value
         const pz_action_effect *effect = pz_action_effect_on(action, variable);
         if (!effect || effect->value != value)
             continue;
-        if (site != PZ_NONE && site != pz_place_after(action, tours->walker))
+        if (pz_action_requires(action, tours->walker) == PZ_NONE ||
+            (site != PZ_NONE && site != pz_place_after(action, tours->walker)))
             return PZ_NONE;
         site = pz_place_after(action, tours->walker);
     }
@@ -51,8 +50,10 @@ static void find_ways(pz_tours *tours)
             tours->ways[from][to] = from == to ? 0 : FAR;
     for (const pz_action *action = task->actions; action < task->actions + task->action_count;
          action++) {
-        int64_t *way = &tours->ways[pz_action_requires(action, tours->walker)]
-                                   [pz_place_after(action, tours->walker)];
+        uint32_t from = pz_action_requires(action, tours->walker);
+        if (from == PZ_NONE)
+            continue;
+        int64_t *way = &tours->ways[from][pz_place_after(action, tours->walker)];
         *way = least(*way, action->cost);
     }
     for (size_t via = 0; via < places; via++)
@@ -70,24 +71,29 @@ static void find_ways(pz_tours *tours)
     }
 }
 
-pz_tours *pz_tours_derive(const pz_task *task)
+pz_tours *pz_tours_derive(const pz_task *task, size_t *count)
 {
-    uint32_t walker = pz_task_walker(task);
-    if (walker == PZ_NONE || task->sizes[walker] > PZ_MOST_STOPS || !pz_task_only_sets(task) ||
-        task->goal_count == 0)
-        return NULL;
-    pz_tours *tours = pz_memory_alloc(task->arena.memory, 1, sizeof *tours);
-    if (!tours)
-        return NULL;
-    tours->task = task;
-    tours->walker = walker;
-    list_subgoals(tours);
-    if (tours->subgoal_count < FEWEST_SUBGOALS) {
-        pz_memory_free(tours);
-        return NULL;
+    pz_walkers walkers = pz_walkers_find(task);
+    pz_tours *all = walkers.count > 0 && task->goal_count > 0
+                        ? pz_memory_alloc(task->arena.memory, walkers.count, sizeof *all)
+                        : NULL;
+    size_t subgoals = 0;
+    *count = 0;
+    for (size_t i = 0; all && i < walkers.count; i++) {
+        if (task->sizes[walkers.variables[i]] > PZ_MOST_STOPS)
+            continue;
+        pz_tours *tours = &all[(*count)++];
+        tours->task = task;
+        tours->walker = walkers.variables[i];
+        list_subgoals(tours);
+        find_ways(tours);
+        subgoals += tours->subgoal_count;
     }
-    find_ways(tours);
-    return tours;
+    if (subgoals >= FEWEST_SUBGOALS)
+        return all;
+    pz_memory_free(all);
+    *count = 0;
+    return NULL;
 }
 
 uint64_t pz_subgoals_left(const pz_tours *tours, const uint64_t *state, uint64_t *sites)

@@ -1,10 +1,11 @@
 /* Puzzles where a walker has things to collect. Some facts of the goal, the subgoals, come true
  * only with the walker at one place, their site. A solution passes through the site of each subgoal
- * that is left, and two bounds follow from that: spanning_tree.h and crossings.h. */
+ * that is left, and two bounds follow from that: spanning_tree.h and crossings.h. They count only
+ * the actions of one walker, so those of several can be added. */
 #ifndef PZ_MODEL_DERIVED_BOUNDS_TOURS_H
 #define PZ_MODEL_DERIVED_BOUNDS_TOURS_H
 
-#include "model/task.h"
+#include "model/derived/walkers.h"
 
 #include <puzzle/ext/heuristic.h>
 
@@ -23,8 +24,9 @@ typedef struct pz_tours {
     int64_t to_finish[PZ_MOST_STOPS];           /* and to a place where a goal has the walker */
 } pz_tours;
 
-/* NULL if the task has no such sites, or memory ran out. Free it with pz_memory_free. */
-pz_tours *pz_tours_derive(const pz_task *task);
+/* One for each walker. NULL if the task has too few sites, or memory ran out. Free them with
+ * pz_memory_free. */
+pz_tours *pz_tours_derive(const pz_task *task, size_t *count);
 
 /* A bit for each subgoal that is not done, and one for each of their sites. */
 uint64_t pz_subgoals_left(const pz_tours *tours, const uint64_t *state, uint64_t *sites);

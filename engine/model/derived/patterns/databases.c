@@ -11,6 +11,7 @@ void pz_databases_free(pz_databases *databases)
     for (size_t i = 0; i < databases->plan.count; i++)
         pz_memory_free(databases->tables[i].entries);
     pz_arena_free(&databases->changes.arena);
+    pz_arena_free(&databases->dispatch.arena);
     pz_memory_free(databases->weights);
     pz_memory_free(databases);
 }
@@ -81,7 +82,7 @@ static void assign_weights(pz_databases *databases)
     }
 }
 
-static bool prepare_lookups(pz_databases *databases, const pz_task *task)
+static bool prepare_lookups(pz_databases *databases, const pz_database_order *order)
 {
     assign_weights(databases);
     databases->has_one_unit = true;
@@ -90,7 +91,11 @@ static bool prepare_lookups(pz_databases *databases, const pz_task *task)
     databases->quads = databases->view_count * databases->plan.count <= PZ_MOST_PATTERNS / 2
                            ? PZ_QUADS / 2
                            : PZ_QUADS;
-    return pz_index_changes_init(&databases->changes, task, databases->weights, databases->quads);
+    if (order->dispatches)
+        pz_dispatch_init(&databases->dispatch, order->factors, databases->weights,
+                         databases->quads);
+    return databases->dispatch.hub || pz_index_changes_init(&databases->changes, order->task,
+                                                            databases->weights, databases->quads);
 }
 
 static size_t least(size_t a, size_t b)
@@ -113,7 +118,7 @@ pz_databases *pz_databases_build(const pz_database_order *order, const pz_patter
     bool built = databases->weights;
     for (size_t number = 0; built && number < plan->count; number++)
         built = build_table(order, databases, number);
-    if (built && prepare_lookups(databases, order->task))
+    if (built && prepare_lookups(databases, order))
         return databases;
     pz_databases_free(databases);
     return NULL;
@@ -151,10 +156,9 @@ void pz_databases_index(const pz_databases *databases, const uint64_t *state, pz
     *indices = sum;
 }
 
-pz_cost pz_databases_look_up_plainly(const pz_databases *databases, const pz_indices *indices)
+pz_cost pz_databases_look_up_plainly(const pz_databases *databases, const uint32_t *index)
 {
     const pz_pattern_plan *plan = &databases->plan;
-    const uint32_t *index = indices->each;
     pz_cost best = 0;
     for (size_t view = 0; view < databases->view_count; view++)
         for (pz_cost i = 0, sum = 0; i < plan->count; i++) {
@@ -171,7 +175,7 @@ pz_cost pz_databases_estimate(const pz_databases *databases, const uint64_t *sta
 {
     pz_indices indices;
     pz_databases_index(databases, state, &indices);
-    return pz_databases_look_up_plainly(databases, &indices);
+    return pz_databases_look_up_plainly(databases, indices.each);
 }
 
 /* The sum of the bounds along some random walks, the same for all databases. A dead end counts as a

@@ -5,8 +5,8 @@
 #ifndef PZ_MODEL_DERIVED_PATTERNS_DATABASES_H
 #define PZ_MODEL_DERIVED_PATTERNS_DATABASES_H
 
+#include "model/derived/patterns/dispatch.h"
 #include "model/derived/patterns/distance_table.h"
-#include "model/derived/patterns/index_changes.h"
 #include "model/derived/symmetry.h"
 
 #include <puzzle/ext/heuristic.h>
@@ -21,10 +21,11 @@ typedef struct pz_databases {
     /* A view is the state itself or an image of it, and has a lookup for each table. */
     const pz_symmetries *symmetries;
     size_t view_count;
-    bool has_one_unit;   /* in all tables */
-    pz_indices *weights; /* by fact */
-    size_t quads;        /* that the indices take: PZ_QUADS, or half of that */
-    pz_index_changes changes;
+    bool has_one_unit;        /* in all tables */
+    pz_indices *weights;      /* by fact */
+    size_t quads;             /* that the indices take: PZ_QUADS, or half of that */
+    pz_index_changes changes; /* where there is no dispatch */
+    pz_dispatch dispatch;
 } pz_databases;
 
 /* What building may use. */
@@ -32,6 +33,7 @@ typedef struct pz_database_order {
     const pz_task *task; /* to be searched: that of the factors, but perhaps with other actions */
     const pz_factors *factors;
     const pz_symmetries *symmetries;
+    bool dispatches;
     const char *cache; /* a folder, or empty */
     pz_budget *budget;
     pz_error *cache_error; /* set if a file is damaged, or cannot be written */
@@ -58,32 +60,30 @@ bool pz_databases_cover(const pz_databases *databases, const uint64_t *state, bo
 void pz_databases_index(const pz_databases *databases, const uint64_t *state, pz_indices *indices);
 
 /* A lower bound, or PZ_DEAD_END. */
-pz_cost pz_databases_look_up_plainly(const pz_databases *databases, const pz_indices *indices);
+pz_cost pz_databases_look_up_plainly(const pz_databases *databases, const uint32_t *index);
 
-/* The same. No branch depends on an entry that is not huge, so all lookups are under way at once.
- */
-static inline pz_cost pz_databases_look_up(const pz_databases *databases, const pz_indices *indices)
+/* The greatest bound from some of the views, in the one unit of the tables, whose number is
+ * `tables`. It may stand for a dead end unless it is less than PZ_NO_DISTANCE. No branch depends on
+ * an entry, so all lookups are under way at once. */
+PZ_BY_WORDS unsigned pz_databases_look_up(const pz_databases *databases, const uint32_t *index,
+                                          size_t views, size_t tables)
 {
-    const uint32_t *index = indices->each;
-    const pz_goal_distances *end = databases->tables + databases->plan.count;
+    const uint32_t *end = index + views * tables;
     unsigned best = 0;
-    for (size_t views = databases->has_one_unit ? databases->view_count : 0; views > 0; views--) {
-        unsigned bound = 0;
-        const pz_goal_distances *table = databases->tables;
-        if (databases->plan.scheme & PZ_SCHEME_ADDITIVE)
-            do
-                bound += table->entries[*index++];
-            while (++table < end);
-        else
-            do {
-                unsigned entry = table->entries[*index++];
-                bound = entry > bound ? entry : bound;
-            } while (++table < end);
-        best = bound > best ? bound : best;
+    for (; databases->plan.scheme & PZ_SCHEME_ADDITIVE && index < end; index += tables) {
+        unsigned sum = 0;
+#pragma GCC unroll 6
+        for (size_t i = 0; i < tables; i++)
+            sum += databases->tables[i].entries[index[i]];
+        best = sum > best ? sum : best;
     }
-    return databases->has_one_unit && best < PZ_NO_DISTANCE
-               ? best * databases->tables[0].unit
-               : pz_databases_look_up_plainly(databases, indices);
+    for (; index < end; index += tables)
+#pragma GCC unroll 6
+        for (size_t i = 0; i < tables; i++) {
+            unsigned entry = databases->tables[i].entries[index[i]];
+            best = entry > best ? entry : best;
+        }
+    return best;
 }
 
 pz_cost pz_databases_estimate(const pz_databases *databases, const uint64_t *state);

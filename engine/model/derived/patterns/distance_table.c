@@ -6,9 +6,9 @@
 #include "model/derived/patterns/numbering.h"
 #include "model/reverse.h"
 
-enum { POLL_INTERVAL = 1 << 12 };
+enum { BATCH = 128, POLL_INTERVAL = 1 << 14 };
 
-typedef PZ_ARRAY(uint64_t) state_queue;
+typedef PZ_ARRAY(uint32_t) number_queue;
 
 typedef struct filling {
     const pz_task *reverse;
@@ -16,12 +16,12 @@ typedef struct filling {
     uint8_t *entries;
     uint32_t *exact; /* where costs differ: 1 + the distance, or 0 */
     pz_numbering numbering;
-    state_queue now, later;
+    number_queue now, later;
     uint32_t *legal;
     uint64_t work;
 } filling;
 
-static bool make_room(const filling *self, state_queue *queue)
+static bool make_room(const filling *self, number_queue *queue)
 {
     size_t needed = queue->count + self->reverse->max_successors;
     return needed <= queue->capacity ||
@@ -29,63 +29,64 @@ static bool make_room(const filling *self, state_queue *queue)
                              sizeof *queue->items);
 }
 
-static size_t expand_in_layer(const filling *restrict self, uint64_t state, uint8_t depth)
+/* Takes the next entries of a layer from `*next` on, and returns how many. Their neighbours are
+ * written in a pass of their own, so that the cache misses overlap. */
+static size_t expand_batch(filling *self, size_t *next, uint8_t depth)
 {
-    const pz_task *reverse = self->reverse;
-    uint8_t *restrict entries = self->entries;
-    size_t count = pz_task_legal(reverse, &state, self->legal);
-    for (size_t i = 0; i < count; i++) {
-        uint64_t before;
-        pz_task_apply(reverse, self->legal[i], &state, &before, 1);
-        uint8_t *entry = &entries[pz_number_of_state(&self->numbering, before)];
-        *entry = *entry < depth ? *entry : depth;
+    uint8_t *const entries = self->entries, *const end = entries + self->numbering.count;
+    uint32_t *restrict listed = self->legal;
+    size_t taken = 0, count = 0;
+    for (uint8_t *entry = entries + *next;
+         count < BATCH && taken < BATCH && (entry = memchr(entry, depth, (size_t)(end - entry)));
+         taken++) {
+        size_t number = (size_t)(entry++ - entries);
+        uint64_t state = pz_state_of_number(&self->numbering, number);
+        for (size_t last = count + pz_task_legal(self->reverse, &state, listed + count);
+             count < last; count++)
+            listed[count] =
+                (uint32_t)pz_number_after(&self->numbering, listed[count], state, number);
+        *next = number + 1;
     }
-    return count;
+    for (size_t i = 0; i < count; i++)
+        entries[listed[i]] = entries[listed[i]] > depth ? depth + 1 : entries[listed[i]];
+    self->work += taken + count;
+    return taken;
 }
 
 /* All that lies beyond the last layer that fits in an entry counts as part of it. */
 static bool fill_in_layers(filling *self, size_t count)
 {
-    uint8_t *const end = self->entries + count;
-    size_t expanded = 0;
     for (uint8_t depth = 0; depth < PZ_FARTHEST; depth++) {
-        size_t before = expanded;
-        for (uint8_t *entry = self->entries; (entry = memchr(entry, depth, (size_t)(end - entry)));
-             entry++) {
-            if (expanded++ % POLL_INTERVAL == 0 && !pz_budget_poll(self->budget))
+        size_t next = 0;
+        for (size_t batches = 0; expand_batch(self, &next, depth) > 0; batches++)
+            if (batches % (POLL_INTERVAL / BATCH) == 0 && !pz_budget_poll(self->budget))
                 return false;
-            self->work +=
-                1 + expand_in_layer(
-                        self, pz_state_of_number(&self->numbering, (size_t)(entry - self->entries)),
-                        depth + 1);
-        }
-        if (expanded == before)
+        if (next == 0)
             return true;
     }
-    for (uint8_t *entry = self->entries; entry < end; entry++)
+    for (uint8_t *entry = self->entries; entry < self->entries + count; entry++)
         *entry = *entry < PZ_FARTHEST ? *entry : PZ_FARTHEST;
     return true;
 }
 
 /* The entry of a state is 0 while it is queued. */
-static size_t relax(filling *self, uint64_t state)
+static size_t relax(filling *self, size_t index)
 {
     const pz_task *reverse = self->reverse;
-    size_t index = pz_number_of_state(&self->numbering, state),
-           count = pz_task_legal(reverse, &state, self->legal);
+    uint64_t state = pz_state_of_number(&self->numbering, index);
+    size_t count = pz_task_legal(reverse, &state, self->legal);
     self->entries[index] = PZ_NO_DISTANCE;
     for (size_t i = 0; i < count; i++) {
-        uint64_t before, cost = reverse->actions[self->legal[i]].cost;
+        uint64_t cost = reverse->actions[self->legal[i]].cost;
         uint64_t sum =
             self->exact[index] + cost < UINT32_MAX ? self->exact[index] + cost : UINT32_MAX;
-        pz_task_apply(reverse, self->legal[i], &state, &before, 1);
-        size_t other = pz_number_of_state(&self->numbering, before);
+        size_t other = pz_number_after(&self->numbering, self->legal[i], state, index);
         if (self->exact[other] != 0 && self->exact[other] <= sum)
             continue;
         self->exact[other] = (uint32_t)sum;
-        state_queue *queue = cost == 0 ? &self->now : &self->later;
+        number_queue *queue = cost == 0 ? &self->now : &self->later;
         if (self->entries[other] != 0)
-            queue->items[queue->count++] = before;
+            queue->items[queue->count++] = (uint32_t)other;
         self->entries[other] = 0;
     }
     return count;
@@ -100,9 +101,9 @@ static bool fill_by_relaxing(filling *self)
                 return false;
             self->work += 1 + relax(self, self->now.items[i]);
         }
-        state_queue spent = self->now;
+        number_queue spent = self->now;
         self->now = self->later;
-        self->later = (state_queue){ spent.items, 0, spent.capacity };
+        self->later = (number_queue){ spent.items, 0, spent.capacity };
     }
     return true;
 }
@@ -118,34 +119,46 @@ static uint64_t round_down(const filling *self, size_t count)
     return unit;
 }
 
-static bool begin(filling *self, const pz_task *task, size_t count)
+static bool add_goals(filling *self, const pz_task *task)
+{
+    pz_state_list goals;
+    bool added = pz_task_list_goals(task, 4 * self->numbering.count, &goals);
+    for (size_t i = 0; added && i < goals.count; i++) {
+        size_t number = pz_number_of_state(&self->numbering, goals.states[i]);
+        self->entries[number] = 0;
+        if (self->exact) {
+            self->exact[number] = 1;
+            added = PZ_ARRAY_PUSH(task->arena.memory, self->now, (uint32_t)number);
+        }
+    }
+    pz_memory_free(goals.states);
+    return added;
+}
+
+static bool begin(filling *self, const pz_task *task)
 {
     pz_memory *memory = task->arena.memory;
-    pz_state_list goals;
-    bool listed = pz_task_list_goals(task, 4 * count, &goals);
-    self->now = (state_queue){ goals.states, goals.count, goals.count };
-    if (!listed || !self->reverse || !(self->entries = pz_memory_alloc(memory, count, 1)) ||
-        !(self->legal = pz_memory_alloc(memory, self->reverse->max_successors, sizeof(uint32_t))) ||
+    if (!self->reverse || !pz_numbering_init(&self->numbering, self->reverse, task->variable_count))
+        return false;
+    size_t count = self->numbering.count;
+    if (!(self->entries = pz_memory_alloc(memory, count, 1)) ||
+        !(self->legal =
+              pz_memory_alloc(memory, BATCH + self->reverse->max_successors, sizeof(uint32_t))) ||
         (task->least_cost != task->greatest_cost &&
          !(self->exact = pz_memory_alloc(memory, count, sizeof(uint32_t)))))
         return false;
     memset(self->entries, PZ_NO_DISTANCE, count);
-    for (size_t i = 0; i < goals.count; i++) {
-        self->entries[pz_number_of_state(&self->numbering, goals.states[i])] = 0;
-        if (self->exact)
-            self->exact[pz_number_of_state(&self->numbering, goals.states[i])] = 1;
-    }
-    return true;
+    return add_goals(self, task);
 }
 
 bool pz_goal_distances_compute(pz_goal_distances *distances, const pz_task *task, pz_budget *budget,
                                uint64_t *work)
 {
     pz_task *reverse = pz_task_reverse(task);
-    filling self = { reverse, budget, .numbering = pz_numbering_of(task, task->variable_count) };
+    filling self = { reverse, budget };
+    bool filled = begin(&self, task);
     size_t count = self.numbering.count;
-    bool filled = begin(&self, task, count) &&
-                  (self.exact ? fill_by_relaxing(&self) : fill_in_layers(&self, count));
+    filled = filled && (self.exact ? fill_by_relaxing(&self) : fill_in_layers(&self, count));
     if (filled)
         *distances =
             (pz_goal_distances){ self.entries, count,
@@ -157,6 +170,7 @@ bool pz_goal_distances_compute(pz_goal_distances *distances, const pz_task *task
     pz_memory_free(self.legal);
     pz_memory_free(self.now.items);
     pz_memory_free(self.later.items);
+    pz_numbering_free(&self.numbering);
     pz_task_free(reverse);
     return filled;
 }

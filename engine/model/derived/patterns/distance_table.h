@@ -22,8 +22,9 @@ bool pz_goal_distances_compute(pz_goal_distances *distances, const pz_task *task
                                uint64_t *work);
 
 /* The same, but the last variable, the hub, is left out of the numbering: an entry is the least
- * distance over its values. Every action must require a value of the hub, and either be free and
- * change nothing else, or cost what the dearest does. */
+ * distance over its values. Every action must require a value of the hub. One that changes
+ * more must cost what the dearest does, and change one other variable from a value that it
+ * requires. */
 bool pz_goal_distances_compute_past_hub(pz_goal_distances *distances, const pz_task *task,
                                         pz_budget *budget, uint64_t *work);
 

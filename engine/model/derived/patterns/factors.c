@@ -8,7 +8,7 @@ static const pz_action *action_or_goal(const pz_task *task, size_t number)
                                        : &task->goals[number - task->action_count];
 }
 
-bool pz_factor_is_moved_by(const pz_factor *factor, size_t action)
+static bool moves(const pz_factor *factor, size_t action)
 {
     const uint16_t *row = pz_factor_row(factor, action);
     for (size_t member = 0; member < factor->group.size; member++)
@@ -17,11 +17,36 @@ bool pz_factor_is_moved_by(const pz_factor *factor, size_t action)
     return false;
 }
 
+uint32_t pz_factor_first_allowed(const pz_factor *factor, size_t action)
+{
+    for (uint32_t member = 0; member < factor->group.size; member++)
+        if (pz_factor_row(factor, action)[member] != PZ_BLOCKED)
+            return member;
+    return PZ_NONE;
+}
+
+size_t pz_factor_count_allowed(const pz_factor *factor, size_t action)
+{
+    size_t allowed = 0;
+    for (size_t member = 0; member < factor->group.size; member++)
+        allowed += pz_factor_row(factor, action)[member] != PZ_BLOCKED;
+    return allowed;
+}
+
+bool pz_factor_is_pinned(const pz_factors *factors, const pz_factor *factor)
+{
+    for (size_t action = 0; action < factors->task->action_count; action++)
+        if (pz_factor_count_allowed(factor, action) > 1)
+            return false;
+    return true;
+}
+
 static void add_factor(pz_factors *factors, pz_factor factor, uint32_t *member_of, pz_arena *arena)
 {
     const pz_task *task = factors->task;
     size_t rows = task->action_count + task->goal_count;
     if (factor.group.size > PZ_MOST_MEMBERS ||
+        !PZ_ARENA_NEW(arena, factor.moved_by, pz_words_for(rows)) ||
         !PZ_ARENA_NEW(arena, factor.next, rows * factor.group.size))
         return;
     bool follows = true;
@@ -55,7 +80,10 @@ static void block_impossible(pz_factors *factors, size_t row, bool *impossible)
         for (size_t i = 0; i < factor->group.size; i++)
             if (impossible[factor->group.facts[i]])
                 factor->next[row * factor->group.size + i] = PZ_BLOCKED;
-        factor->movers += row < factors->task->action_count && pz_factor_is_moved_by(factor, row);
+        if (moves(factor, row)) {
+            pz_bit_set(factor->moved_by, row);
+            factor->movers++;
+        }
     }
 }
 

@@ -6,12 +6,15 @@
 
 #include "model/derived/rewriting/groups.h"
 
+#include <puzzle/bits.h>
+
 #define PZ_MOST_MEMBERS 4096
 
 typedef struct pz_factor {
     pz_group group;
-    uint16_t *next; /* a row as from pz_group_step for each action, and then for each goal */
-    size_t movers;  /* the actions that may change it */
+    uint16_t *next;     /* a row as from pz_group_step for each action, and then for each goal */
+    uint64_t *moved_by; /* the set of actions that may change it */
+    size_t movers;      /* their number */
     bool is_token;
     bool is_covered; /* a variable that has a fact in some token */
 } pz_factor;
@@ -32,6 +35,16 @@ static inline const uint16_t *pz_factor_row(const pz_factor *factor, size_t acti
     return factor->next + action * factor->group.size;
 }
 
-bool pz_factor_is_moved_by(const pz_factor *factor, size_t action);
+static inline bool pz_factor_is_moved_by(const pz_factor *factor, size_t action)
+{
+    return pz_bit_test(factor->moved_by, action);
+}
+
+/* The members with which the action is possible: the first, or PZ_NONE; and how many. */
+uint32_t pz_factor_first_allowed(const pz_factor *factor, size_t action);
+size_t pz_factor_count_allowed(const pz_factor *factor, size_t action);
+
+/* Whether each action is possible with one of its members at most. */
+bool pz_factor_is_pinned(const pz_factors *factors, const pz_factor *factor);
 
 #endif

@@ -1,16 +1,19 @@
-/* A breadth-first search over the entries of a table, each with a set of the hub's values. Free
- * moves spread a set without leaving the entry. So knowing where the blank of a sliding puzzle can
- * get to takes little more time than ignoring it. */
+/* A breadth-first search back over the entries of a table, each with a set of the hub's values.
+ * Moves of the hub alone are free, and spread a set without leaving the entry. So knowing where the
+ * blank of a sliding puzzle can get to takes little more time than ignoring it.
+ *
+ * Of an action's conditions, only those are kept that such a puzzle needs. That can only lower a
+ * distance. */
 #include "model/derived/patterns/distance_table.h"
 
-#include "model/builder.h"
 #include "model/derived/patterns/numbering.h"
+#include "model/derived/patterns/projection.h"
+#include "model/derived/walkers.h"
 #include "model/reverse.h"
 
 #include <puzzle/bits.h>
-#include <puzzle/random.h>
 
-enum { FEW_SPREADS = 256, SPREADS_KEPT = 1 << 15, POLL_INTERVAL = 1 << 12, WORK_PER_ENTRY = 4 };
+enum { BATCH = 32, POLL_INTERVAL = 128, WORK_PER_ENTRY = 8, SET_BYTES = PZ_MOST_HUB_VALUES / 8 };
 
 typedef uint32_t hub_set;
 
@@ -19,185 +22,208 @@ typedef struct hub_sets {
     hub_set arriving[2]; /* in even and in odd layers */
 } hub_sets;
 
-/* Where the free moves that are legal lead from some values. */
-typedef struct spread {
-    pz_action_set legal;
+/* A move of one other variable, taken back. */
+typedef struct paid_step {
+    uint32_t change; /* to the number of the entry */
     hub_set from, to;
-} spread;
+} paid_step;
+
+typedef struct arrival {
+    uint32_t number;
+    hub_set values;
+} arrival;
 
 typedef struct hub_search {
+    const pz_task *task;
+    uint32_t hub;
     pz_numbering numbering;
-    /* Reversed actions, with nothing left of the hub but its two values in `origin`. */
-    pz_task *free_moves, *paid_moves;
+
+    hub_set before_free[SET_BYTES][256]; /* where a free move to any value in a byte may start */
+    hub_set *unblocked;                  /* by fact: where one may start while that holds */
+    paid_step *steps;                    /* `width` for each fact that they end in, or zeros */
+    size_t width;
+
     hub_sets *sets;
     uint64_t *pending[2]; /* a bit for each entry with something arriving */
-    spread *spreads;
-    size_t spread_count;
-    uint32_t *legal;
+    arrival *arrivals;    /* from a batch of entries */
     uint8_t *entries;
     uint64_t work;
 } hub_search;
 
-static unsigned value_before(const pz_action *action)
+static hub_set only(uint32_t value)
 {
-    return action->origin / PZ_MOST_HUB_VALUES;
+    return (hub_set)1 << value;
 }
 
-static unsigned value_after(const pz_action *action)
+/* NULL for a move of the hub alone. */
+static const pz_action_effect *paid_effect(const hub_search *self, const pz_action *action)
 {
-    return action->origin % PZ_MOST_HUB_VALUES;
+    PZ_FOR_EFFECTS (effect, action)
+        if (effect->variable != self->hub)
+            return effect;
+    return NULL;
 }
 
-static pz_task *without_hub(const pz_task *task, bool is_free)
+static void add_free_move(hub_search *self, const pz_action *action, uint32_t before,
+                          uint32_t after)
 {
-    uint32_t hub = (uint32_t)task->variable_count - 1;
-    pz_builder builder;
-    pz_builder_begin_like(&builder, task);
-    for (const pz_action *action = task->actions; action < task->actions + task->action_count;
-         action++) {
-        if ((action->cost == 0) != is_free)
-            continue;
-        uint32_t before = pz_action_requires(action, hub), after = before;
-        PZ_FOR_CONDITIONS (condition, action)
-            if (condition->variable != hub)
-                pz_builder_test(&builder, condition->kind, condition->variable, condition->operand);
-        PZ_FOR_EFFECTS (effect, action) {
-            if (effect->variable == hub)
-                after = effect->value;
-            else
-                pz_builder_change(&builder, *effect);
-        }
-        pz_builder_end_action(&builder, action->cost, before * PZ_MOST_HUB_VALUES + after);
+    const pz_task *task = self->task;
+    for (uint32_t byte = 0; byte <= UINT8_MAX; byte++)
+        self->before_free[after / 8][byte] |= byte >> after % 8 & 1 ? only(before) : 0;
+    for (uint32_t fact = 0; fact < task->first_fact[self->hub]; fact++)
+        if (pz_action_allows(action, task->variable_of[fact], pz_fact_value(task, fact)))
+            self->unblocked[fact] |= only(before);
+}
+
+static bool list_moves(hub_search *self, pz_arena *scratch)
+{
+    const pz_task *task = self->task;
+    const pz_action *const end = task->actions + task->action_count;
+    uint32_t *counts = pz_arena_alloc(scratch, task->fact_count, sizeof *counts);
+    for (const pz_action *action = task->actions; counts && action < end; action++) {
+        const pz_action_effect *paid = paid_effect(self, action);
+        size_t count = paid ? ++counts[pz_fact(task, paid->variable, paid->value)] : 0;
+        self->width = count > self->width ? count : self->width;
     }
-    return pz_builder_finish(&builder);
+    PZ_ARENA_NEW(scratch, self->steps, task->fact_count * self->width);
+    PZ_ARENA_NEW(scratch, self->unblocked, task->fact_count);
+    for (const pz_action *action = task->actions; !scratch->failed && action < end; action++) {
+        const pz_action_effect *paid = paid_effect(self, action);
+        uint32_t before = pz_action_requires(action, self->hub);
+        uint32_t after = pz_place_after(action, self->hub);
+        if (!paid) {
+            add_free_move(self, action, before, after);
+            continue;
+        }
+        uint32_t fact = pz_fact(task, paid->variable, paid->value);
+        size_t change = pz_number_after(&self->numbering, (size_t)(action - task->actions), 0, 0);
+        self->steps[fact * self->width + --counts[fact]] =
+            (paid_step){ -(uint32_t)change, only(after), only(before) };
+    }
+    return !scratch->failed;
 }
 
-static hub_set spread_plainly(hub_search *self, uint64_t state, hub_set values)
+static hub_set spread(const hub_search *self, hub_set values, hub_set unblocked)
 {
-    const pz_task *moves = self->free_moves;
-    size_t count = pz_task_legal(moves, &state, self->legal);
-    for (hub_set before = 0; before != values;) {
-        before = values;
-        for (size_t i = 0; i < count; i++) {
-            const pz_action *action = &moves->actions[self->legal[i]];
-            values |= (values >> value_before(action) & 1) << value_after(action);
-        }
+    for (hub_set known = 0; known != values;) {
+        hub_set near = 0;
+        known = values;
+#pragma GCC unroll 4
+        for (size_t byte = 0; byte < SET_BYTES; byte++)
+            near |= self->before_free[byte][known >> 8 * byte & UINT8_MAX];
+        values |= near & unblocked;
     }
     return values;
 }
 
-static hub_set spread_from(hub_search *self, uint64_t state, hub_set values)
+static void arrive(const hub_search *self, const arrival *end, unsigned layer)
 {
-    if (self->free_moves->action_matcher.block_count != 1)
-        return spread_plainly(self, state, values);
-    pz_action_set legal = pz_match_in_block(&self->free_moves->action_matcher, 0, &state);
-    hub_set reached = 0;
-    while ((values &= ~reached)) {
-        hub_set one = values & -values;
-        spread *known = &self->spreads[pz_mix(legal[0] + 3 * legal[1] + ((uint64_t)one << 32)) &
-                                       (self->spread_count - 1)];
-        if (known->from != one || known->legal[0] != legal[0] || known->legal[1] != legal[1])
-            *known = (spread){ legal, one, spread_plainly(self, state, one) };
-        reached |= known->to;
+    hub_sets *restrict sets = self->sets;
+    uint64_t *restrict pending = self->pending[layer % 2];
+    for (const arrival *each = self->arrivals; each < end; each++) {
+        hub_set values = each->values & ~sets[each->number].seen;
+        sets[each->number].arriving[layer % 2] |= values;
+        pending[each->number / 64] |= (uint64_t)(values != 0) << each->number % 64;
     }
-    return reached;
 }
 
-static void arrive(hub_search *self, uint64_t state, hub_set values, unsigned layer)
+/* Adds the entry's paid moves at `end`, and returns the new end. */
+static arrival *expand(hub_search *self, uint32_t number, unsigned layer, arrival *restrict end)
 {
-    size_t number = pz_number_of_state(&self->numbering, state);
+    const pz_task *task = self->task;
     hub_sets *sets = &self->sets[number];
-    values &= ~sets->seen;
-    sets->arriving[layer % 2] |= values;
-    self->pending[layer % 2][number / 64] |= (uint64_t)(values != 0) << number % 64;
-}
-
-static void expand(hub_search *self, size_t number, unsigned layer)
-{
-    hub_sets *sets = &self->sets[number];
-    hub_set values = sets->arriving[layer % 2] & ~sets->seen;
+    hub_set values = sets->arriving[layer % 2] & ~sets->seen, unblocked = ~sets->seen;
     if (!values)
-        return;
-    uint64_t state = pz_state_of_number(&self->numbering, number), before;
+        return end;
     if (!sets->seen)
         self->entries[number] = layer < PZ_FARTHEST ? (uint8_t)layer : PZ_FARTHEST;
-    values = spread_from(self, state, values) & ~sets->seen;
-    sets->seen |= values;
-
-    const pz_task *moves = self->paid_moves;
-    size_t count = pz_task_legal(moves, &state, self->legal);
-    for (size_t i = 0; i < count; i++) {
-        const pz_action *action = &moves->actions[self->legal[i]];
-        pz_task_apply(moves, self->legal[i], &state, &before, 1);
-        arrive(self, before, (values >> value_before(action) & 1) << value_after(action),
-               layer + 1);
+    uint32_t facts[PZ_MOST_FACTORS];
+    for (uint32_t variable = 0, rest = number; variable < self->hub; variable++) {
+        facts[variable] = pz_fact(task, variable, rest % task->sizes[variable]);
+        rest /= task->sizes[variable];
+        unblocked &= self->unblocked[facts[variable]];
     }
-    self->work += WORK_PER_ENTRY + count;
+    sets->seen |= values = spread(self, values, unblocked);
+    for (size_t variable = 0, width = self->width; variable < self->hub; variable++) {
+        const paid_step *step = self->steps + facts[variable] * width;
+        for (const paid_step *last = step + width; step < last; step++) {
+            *end = (arrival){ number + step->change, step->to };
+            end += (values & step->from) != 0;
+        }
+    }
+    self->work += WORK_PER_ENTRY;
+    return end;
+}
+
+/* Entries are taken in batches, so that their cache misses overlap. Returns how many. */
+static size_t expand_batch(hub_search *self, size_t *next, unsigned layer)
+{
+    const uint64_t *pending = self->pending[layer % 2];
+    uint32_t numbers[BATCH];
+    size_t count = 0, words = pz_words_for(self->numbering.count);
+    for (; count < BATCH && (*next = pz_bit_next(pending, words, *next)) != SIZE_MAX; ++*next)
+        __builtin_prefetch(&self->sets[numbers[count++] = (uint32_t)*next]);
+    arrival *end = self->arrivals;
+    for (size_t i = 0; i < count; i++)
+        end = expand(self, numbers[i], layer, end);
+    arrive(self, end, layer + 1);
+    return count;
 }
 
 static bool fill(hub_search *self, pz_budget *budget)
 {
-    size_t words = pz_words_for(self->numbering.count), visited = 0, before;
-    unsigned layer = 0;
-    do {
-        uint64_t *pending = self->pending[layer % 2];
-        before = visited;
-        for (size_t number = 0; (number = pz_bit_next(pending, words, number)) != SIZE_MAX;
-             number++) {
-            if (visited++ % POLL_INTERVAL == 0 && !pz_budget_poll(budget))
+    size_t batches = 0, visited = 1, words = pz_words_for(self->numbering.count);
+    for (unsigned layer = 0; visited > 0; layer++) {
+        visited = 0;
+        for (size_t next = 0; next != SIZE_MAX; visited += expand_batch(self, &next, layer))
+            if (batches++ % POLL_INTERVAL == 0 && !pz_budget_poll(budget))
                 return false;
-            expand(self, number, layer);
-        }
-        memset(pending, 0, words * sizeof *pending);
-        layer++;
-    } while (visited > before);
+        memset(self->pending[layer % 2], 0, words * sizeof(uint64_t));
+    }
     return true;
 }
 
-static bool begin(hub_search *self, const pz_task *task, pz_arena *scratch)
+static bool add_goals(hub_search *self)
 {
-    size_t count = self->numbering.count, hub = task->variable_count - 1;
-    pz_task *reverse = pz_task_reverse(task);
-    self->free_moves = reverse ? without_hub(reverse, true) : NULL;
-    self->paid_moves = reverse ? without_hub(reverse, false) : NULL;
-    PZ_ARENA_NEW(scratch, self->legal, reverse ? reverse->action_count : 0);
+    pz_state_list goals;
+    bool listed = pz_task_list_goals(self->task, 4 * self->numbering.count, &goals);
+    for (const uint64_t *goal = goals.states; listed && goal < goals.states + goals.count; goal++) {
+        *self->arrivals = (arrival){ (uint32_t)pz_number_of_state(&self->numbering, *goal),
+                                     only(pz_state_get(self->task, goal, self->hub)) };
+        arrive(self, self->arrivals + 1, 0);
+    }
+    pz_memory_free(goals.states);
+    return listed;
+}
+
+static bool begin(hub_search *self, pz_arena *scratch)
+{
+    if (!pz_numbering_init(&self->numbering, self->task, self->hub) || !list_moves(self, scratch))
+        return false;
+    size_t count = self->numbering.count;
+    PZ_ARENA_NEW(scratch, self->arrivals, BATCH * self->width * self->hub + 1);
     PZ_ARENA_NEW(scratch, self->sets, count);
     PZ_ARENA_NEW(scratch, self->pending[0], pz_words_for(count));
     PZ_ARENA_NEW(scratch, self->pending[1], pz_words_for(count));
-    self->spread_count = count < SPREADS_KEPT ? FEW_SPREADS : SPREADS_KEPT;
-    PZ_ARENA_NEW(scratch, self->spreads, self->spread_count);
-    pz_task_free(reverse);
-    pz_state_list goals = { 0 };
-    bool begun = !scratch->failed && self->free_moves && self->paid_moves &&
-                 (self->entries = pz_memory_alloc(scratch->memory, count, 1)) &&
-                 pz_task_list_goals(task, 4 * count, &goals);
-    if (begun) {
-        memset(self->entries, PZ_NO_DISTANCE, count);
-        memset(self->sets, 0,
-               count * sizeof *self->sets); /* reading first would split huge pages */
-    }
-    for (uint64_t *goal = goals.states; begun && goal < goals.states + goals.count; goal++) {
-        hub_set value = (hub_set)1 << pz_state_get(task, goal, hub);
-        pz_state_put(task, goal, hub, 0);
-        arrive(self, *goal, value, 0);
-    }
-    pz_memory_free(goals.states);
-    return begun;
+    if (scratch->failed || !(self->entries = pz_memory_alloc(scratch->memory, count, 1)))
+        return false;
+    memset(self->entries, PZ_NO_DISTANCE, count);
+    memset(self->sets, 0, count * sizeof *self->sets); /* reading first would split huge pages */
+    return add_goals(self);
 }
 
 bool pz_goal_distances_compute_past_hub(pz_goal_distances *distances, const pz_task *task,
                                         pz_budget *budget, uint64_t *work)
 {
     pz_arena scratch = { .memory = task->arena.memory };
-    hub_search self = { pz_numbering_of(task, task->variable_count - 1) };
-    bool filled = begin(&self, task, &scratch) && fill(&self, budget);
+    hub_search self = { task, (uint32_t)task->variable_count - 1 };
+    bool filled = begin(&self, &scratch) && fill(&self, budget);
     if (filled)
         *distances = (pz_goal_distances){ self.entries, self.numbering.count, task->greatest_cost };
     else
         pz_memory_free(self.entries);
     *work += self.work;
-    pz_task_free(self.free_moves);
-    pz_task_free(self.paid_moves);
+    pz_numbering_free(&self.numbering);
     pz_arena_free(&scratch);
     return filled;
 }

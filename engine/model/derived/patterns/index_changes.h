@@ -32,20 +32,26 @@ bool pz_index_changes_init(pz_index_changes *changes, const pz_task *task,
 
 /* `state` is the one before the action. */
 PZ_BY_WORDS void pz_indices_after(const pz_index_changes *changes, size_t action,
-                                  const uint64_t *state, const pz_indices *before,
-                                  pz_indices *after, size_t quads)
+                                  const uint64_t *state, const pz_index_quad *before,
+                                  pz_index_quad *after, size_t quads)
 {
     const pz_change_table *table = changes->tables + changes->first_table[action];
     const pz_change_table *end = changes->tables + changes->first_table[action + 1];
+    pz_index_quad sums[PZ_QUADS];
+#pragma GCC unroll 4
+    for (size_t quad = 0; quad < quads; quad++)
+        sums[quad] = before[quad];
     do {
         const pz_index_quad *change =
             table->changes +
             (state[table->field.word] >> table->field.shift & table->field.mask) * quads;
 #pragma GCC unroll 4
         for (size_t quad = 0; quad < quads; quad++)
-            after->quads[quad] = before->quads[quad] + change[quad];
-        before = after;
+            sums[quad] += change[quad];
     } while (++table < end);
+#pragma GCC unroll 4
+    for (size_t quad = 0; quad < quads; quad++)
+        after[quad] = sums[quad];
 }
 
 #endif

@@ -1,37 +1,23 @@
 /* A number for each state of a small task: its values as digits, with the first variable as the
- * lowest. States are of one word. */
+ * lowest. States are of one word, and no action copies. */
 #ifndef PZ_MODEL_DERIVED_PATTERNS_NUMBERING_H
 #define PZ_MODEL_DERIVED_PATTERNS_NUMBERING_H
 
-#include "model/task.h"
+#include "model/derived/patterns/index_changes.h"
 
 typedef struct pz_numbering {
     const pz_task *task;
     size_t digits; /* the variables after these are 0 */
     size_t count;
     bool is_identity;
+    pz_index_changes changes;
 } pz_numbering;
 
-static inline pz_numbering pz_numbering_of(const pz_task *task, size_t digits)
-{
-    pz_numbering numbering = { task, digits, 1, true };
-    for (size_t variable = 0; variable < digits; variable++) {
-        numbering.is_identity &= numbering.count == (size_t)1 << task->fields[variable].shift;
-        numbering.count *= task->sizes[variable];
-    }
-    return numbering;
-}
+/* False if memory ran out. Freeing is safe either way, and on a zeroed one. */
+bool pz_numbering_init(pz_numbering *numbering, const pz_task *task, size_t digits);
+void pz_numbering_free(pz_numbering *numbering);
 
-static inline size_t pz_number_of_state(const pz_numbering *numbering, uint64_t state)
-{
-    if (numbering->is_identity)
-        return state;
-    size_t number = 0;
-    for (size_t variable = numbering->digits; variable-- > 0;)
-        number = number * numbering->task->sizes[variable] +
-                 pz_state_get(numbering->task, &state, variable);
-    return number;
-}
+size_t pz_number_of_state(const pz_numbering *numbering, uint64_t state);
 
 static inline uint64_t pz_state_of_number(const pz_numbering *numbering, size_t number)
 {
@@ -44,6 +30,15 @@ static inline uint64_t pz_state_of_number(const pz_numbering *numbering, size_t 
         rest /= task->sizes[variable];
     }
     return state;
+}
+
+/* The number of the state that an action leads to from `state`, whose own is `number`. */
+static inline size_t pz_number_after(const pz_numbering *numbering, size_t action, uint64_t state,
+                                     size_t number)
+{
+    pz_index_quad index = { (uint32_t)number };
+    pz_indices_after(&numbering->changes, action, &state, &index, &index, 1);
+    return index[0];
 }
 
 #endif

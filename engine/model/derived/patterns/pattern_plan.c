@@ -215,19 +215,20 @@ static void vary(planner *self, pz_pattern_plan *best, const pz_pattern_plan *em
     }
 }
 
-/* Whether each action needs the hub in one place, and moves at most one candidate. */
-static bool can_hide(const planner *self, const pz_task *task, const pz_factor *hub)
+/* Whether each action needs the hub in one place, and moves at most one candidate, from one
+ * place. */
+static bool can_hide(const planner *self, const pz_factors *factors, const pz_factor *hub)
 {
+    const pz_task *task = factors->task;
     if (hub->group.size > PZ_MOST_HUB_VALUES || task->least_cost != task->greatest_cost ||
-        task->least_cost == 0)
+        task->least_cost == 0 || !pz_factor_is_pinned(factors, hub))
         return false;
     for (size_t action = 0; action < task->action_count; action++) {
-        size_t places = 0, moved = 0;
-        for (size_t member = 0; member < hub->group.size; member++)
-            places += pz_factor_row(hub, action)[member] != PZ_BLOCKED;
+        size_t moved = 0;
         for (size_t i = 0; i < self->count; i++)
-            moved += pz_factor_is_moved_by(self->candidates[i], action);
-        if (places > 1 || moved > 1)
+            if (pz_factor_is_moved_by(self->candidates[i], action))
+                moved += pz_factor_count_allowed(self->candidates[i], action);
+        if (moved > 1)
             return false;
     }
     return true;
@@ -250,7 +251,7 @@ bool pz_pattern_plan_make(pz_pattern_plan *plan, const pz_factors *factors,
     partition(self, plan, most_entries);
     if (symmetries->count > 0 && scheme & PZ_SCHEME_ADDITIVE && self->count <= MOST_VARIED)
         vary(self, plan, &empty, symmetries->images + factors->task->fact_count, most_entries);
-    if (hub && !plan->hub && scheme & PZ_SCHEME_ADDITIVE && can_hide(self, factors->task, hub)) {
+    if (hub && !plan->hub && scheme & PZ_SCHEME_ADDITIVE && can_hide(self, factors, hub)) {
         plan->hub = hub;
         plan->hub_is_hidden = true;
     }

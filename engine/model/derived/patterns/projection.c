@@ -12,14 +12,9 @@ typedef struct projected_action {
 
 static bool is_possible(const pz_pattern_factors *pattern, size_t row)
 {
-    for (size_t i = 0; i < pattern->count; i++) {
-        const pz_factor *factor = pattern->factors[i];
-        size_t member = 0;
-        while (member < factor->group.size && pz_factor_row(factor, row)[member] == PZ_BLOCKED)
-            member++;
-        if (member == factor->group.size)
+    for (size_t i = 0; i < pattern->count; i++)
+        if (pz_factor_first_allowed(pattern->factors[i], row) == PZ_NONE)
             return false;
-    }
     return true;
 }
 

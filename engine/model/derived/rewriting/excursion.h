@@ -8,11 +8,12 @@
 /* One way from a state of the first task to one of the composed task. */
 typedef struct pz_leg {
     uint64_t cost;
+    uint32_t walker;
     uint32_t place; /* where the walk ends */
     uint32_t event; /* the action that follows it, or PZ_NONE */
 } pz_leg;
 
-/* All the legs from one state. Use one for any number of states in turn. */
+/* All the legs of one walker from one state. Use one for any number of states in turn. */
 typedef struct pz_excursion {
     PZ_ARRAY(pz_leg) legs;
     uint64_t *costs; /* by place */
@@ -28,7 +29,7 @@ typedef struct pz_excursion {
 
 /* Both return false if memory ran out. Freeing is safe either way. */
 bool pz_excursion_init(pz_excursion *excursion, const pz_walks *walks);
-bool pz_excursion_survey(pz_excursion *excursion, const uint64_t *state);
+bool pz_excursion_survey(pz_excursion *excursion, uint32_t walker, const uint64_t *state);
 void pz_excursion_free(pz_excursion *excursion);
 
 /* The state after a leg, in the first task and in the composed one. */

@@ -63,8 +63,7 @@ pz_task *pz_task_ground(const pz_task *task)
                 pz_builder_test(&builder, PZ_IF_EQUAL, read.variables[i], rest % size);
                 rest /= size;
             }
-            pz_builder_include(&builder, action);
-            pz_builder_end_action(&builder, action->cost, action->origin);
+            pz_builder_copy_action(&builder, action);
         }
     }
     pz_builder_include_goals(&builder, task);

@@ -90,7 +90,7 @@ void pz_product_init(pz_product *product, const pz_task *task)
     product->task = pz_builder_finish(&builder);
 }
 
-void pz_product_translate(const pz_product *product, const uint64_t *state, uint64_t *merged)
+void pz_product_translate(const pz_product *product, uint64_t *state)
 {
     const pz_task *from = product->from;
     pz_value values[PZ_MAX_VARIABLES];
@@ -103,5 +103,5 @@ void pz_product_translate(const pz_product *product, const uint64_t *state, uint
         values[product->variables[i]] = 0;
     }
     values[product->variables[0]] = (pz_value)combination;
-    pz_task_pack(product->task, values, merged);
+    pz_task_pack(product->task, values, state);
 }

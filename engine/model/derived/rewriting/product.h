@@ -18,7 +18,7 @@ typedef struct pz_product {
 /* If memory runs out, it merges nothing. Free the task with pz_task_free. */
 void pz_product_init(pz_product *product, const pz_task *task);
 
-/* The two states may be the same array. */
-void pz_product_translate(const pz_product *product, const uint64_t *state, uint64_t *merged);
+/* Changes a state of `from` in place. */
+void pz_product_translate(const pz_product *product, uint64_t *state);
 
 #endif

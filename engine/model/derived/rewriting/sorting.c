@@ -15,11 +15,8 @@ static pz_task *rebuild(const pz_task *task, const uint64_t *keys)
 {
     pz_builder builder;
     pz_builder_begin_like(&builder, task);
-    for (size_t i = 0; i < task->action_count; i++) {
-        const pz_action *action = &task->actions[(uint32_t)keys[i]];
-        pz_builder_include(&builder, action);
-        pz_builder_end_action(&builder, action->cost, action->origin);
-    }
+    for (size_t i = 0; i < task->action_count; i++)
+        pz_builder_copy_action(&builder, &task->actions[(uint32_t)keys[i]]);
     pz_builder_include_goals(&builder, task);
     return pz_builder_finish(&builder);
 }

@@ -4,7 +4,7 @@
 
 enum { WORDS = 2, MOST_STEPS_PER_ACTION = 2048, MOST_COMPOSED = 1 << 14 };
 
-/* Values that are required of variables other than the walker, as bits of a state. */
+/* Values that are required of variables other than the walkers, as bits of a state. */
 typedef struct demand {
     uint64_t mask[WORDS], bits[WORDS];
 } demand;
@@ -17,7 +17,7 @@ typedef struct walk_edge {
     uint32_t to, next; /* the next edge from the same place, or PZ_NONE */
 } walk_edge;
 
-/* One walk to a place. */
+/* One walk. Places are named by their facts. */
 typedef struct label {
     demand needs;
     uint64_t cost;
@@ -27,36 +27,14 @@ typedef struct label {
 
 typedef struct composer {
     pz_walks *walks;
-    walk_edge *edges; /* by action */
-    uint32_t *first_edge, *first_label;
+    walk_edge *edges;                   /* by action */
+    uint32_t *first_edge, *first_label; /* by place */
     bool *is_goal_place;
+    uint32_t *sizes; /* in the composed task */
     PZ_ARRAY(label) labels;
     int64_t steps_left;
     pz_builder builder;
 } composer;
-
-uint32_t pz_task_walker(const pz_task *task)
-{
-    uint32_t walker = PZ_NONE;
-    if (task->action_count == 0)
-        return walker;
-    PZ_FOR_CONDITIONS (condition, &task->actions[0]) {
-        size_t i = 0;
-        while (i < task->action_count &&
-               pz_action_requires(&task->actions[i], condition->variable) != PZ_NONE)
-            i++;
-        if (i == task->action_count &&
-            (walker == PZ_NONE || task->sizes[condition->variable] > task->sizes[walker]))
-            walker = condition->variable;
-    }
-    return walker;
-}
-
-uint32_t pz_place_after(const pz_action *action, uint32_t walker)
-{
-    const pz_action_effect *effect = pz_action_effect_on(action, walker);
-    return effect ? effect->value : pz_action_requires(action, walker);
-}
 
 /* False if the two contradict each other. */
 static bool merge(demand *sum, const demand *more)
@@ -98,7 +76,8 @@ static bool only_requires(const pz_action *actions, size_t count)
 
 static walk_edge edge_of(const pz_task *task, uint32_t walker, const pz_action *action)
 {
-    walk_edge made = { .is_step = true, .to = pz_action_requires(action, walker) };
+    walk_edge made = { .is_step = true,
+                       .to = pz_fact(task, walker, pz_place_after(action, walker)) };
     PZ_FOR_CONDITIONS (condition, action)
         if (condition->variable != walker)
             require(task, &made.as_event, condition->variable, condition->operand);
@@ -106,10 +85,8 @@ static walk_edge edge_of(const pz_task *task, uint32_t walker, const pz_action *
     const pz_action_effect *stored = NULL;
     size_t stored_count = 0;
     PZ_FOR_EFFECTS (effect, action) {
-        if (effect->variable == walker) {
-            made.to = effect->value;
+        if (effect->variable == walker)
             continue;
-        }
         made.is_step &= require(task, &made.as_step, effect->variable, effect->value);
         stored = effect;
         stored_count++;
@@ -120,31 +97,67 @@ static walk_edge edge_of(const pz_task *task, uint32_t walker, const pz_action *
     return made;
 }
 
-/* Returns the number of stops. */
-static uint32_t map_places(composer *self)
+static void add_stop(composer *self, uint32_t place)
+{
+    pz_walks *walks = self->walks;
+    if (walks->stop_at[place] == PZ_NONE) {
+        walks->stop_at[place] = self->sizes[walks->from->variable_of[place]]++;
+        walks->stop_count++;
+    }
+}
+
+static void map_places(composer *self, const uint64_t *start)
+{
+    pz_walks *walks = self->walks;
+    const pz_task *task = walks->from;
+    memset(walks->stop_at, 0xff, task->fact_count * sizeof *walks->stop_at);
+    memset(self->first_edge, 0xff, task->fact_count * sizeof *self->first_edge);
+    for (uint32_t variable = 0; variable < task->variable_count; variable++) {
+        bool is_walker = pz_is_walker(&walks->walkers, variable);
+        self->sizes[variable] = is_walker ? 0 : task->sizes[variable];
+        walks->place_count += is_walker ? task->sizes[variable] : 0;
+        if (is_walker && walks->walkers.count > 1)
+            add_stop(self, pz_fact(task, variable, pz_state_get(task, start, variable)));
+    }
+    for (uint32_t i = 0; i < task->action_count; i++) {
+        const pz_action *action = &task->actions[i];
+        uint32_t walker = pz_walker_of(&walks->walkers, action);
+        uint32_t *first =
+            &self->first_edge[pz_fact(task, walker, pz_action_requires(action, walker))];
+        self->edges[i] = edge_of(task, walker, action);
+        self->edges[i].next = *first;
+        *first = i;
+        if (self->edges[i].is_event)
+            add_stop(self, self->edges[i].to);
+    }
+    for (size_t i = 0; i < task->goal_count; i++)
+        PZ_FOR_CONDITIONS (condition, &task->goals[i]) {
+            uint32_t place = pz_fact(task, condition->variable, condition->operand);
+            if ((self->is_goal_place[place] = pz_is_walker(&walks->walkers, condition->variable)))
+                add_stop(self, place);
+        }
+}
+
+/* Whether no other walker can take away what a step of this one needs. */
+static bool walks_undisturbed(const composer *self, uint32_t walker)
 {
     const pz_task *task = self->walks->from;
-    uint32_t walker = self->walks->walker, *stop_at = self->walks->stop_at, stops = 0;
-    memset(stop_at, 0xff, task->sizes[walker] * sizeof *stop_at);
-    memset(self->first_edge, 0xff, task->sizes[walker] * sizeof *self->first_edge);
-    for (uint32_t i = 0; i < task->action_count; i++) {
-        walk_edge *added = &self->edges[i];
-        uint32_t *first = &self->first_edge[pz_action_requires(&task->actions[i], walker)];
-        *added = edge_of(task, walker, &task->actions[i]);
-        added->next = *first;
-        *first = i;
-        if (added->is_event && stop_at[added->to] == PZ_NONE)
-            stop_at[added->to] = stops++;
+    uint64_t needed[2][WORDS] = { 0 }; /* the bits that some step needs to be 0, and 1 */
+    for (size_t i = 0; i < task->action_count; i++) {
+        const walk_edge *edge = &self->edges[i];
+        for (size_t word = 0;
+             edge->is_step && task->variable_of[edge->to] == walker && word < WORDS; word++) {
+            needed[0][word] |= edge->as_step.mask[word] & ~edge->as_step.bits[word];
+            needed[1][word] |= edge->as_step.bits[word];
+        }
     }
-    for (size_t i = 0; i < task->goal_count; i++) {
-        uint32_t place = pz_action_requires(&task->goals[i], walker);
-        if (place == PZ_NONE)
-            continue;
-        self->is_goal_place[place] = true;
-        if (stop_at[place] == PZ_NONE)
-            stop_at[place] = stops++;
-    }
-    return stops;
+    for (size_t i = 0; i < task->action_count; i++)
+        PZ_FOR_EFFECTS (effect, &task->actions[i])
+            if (task->variable_of[self->edges[i].to] != walker &&
+                ((pz_state_get(task, needed[0], effect->variable) & effect->value) ||
+                 (pz_state_get(task, needed[1], effect->variable) & ~effect->value)))
+                return false;
+    return true;
 }
 
 static bool add_label(composer *self, label fresh)
@@ -170,7 +183,7 @@ static bool add_label(composer *self, label fresh)
 static bool label_walks_from(composer *self, uint32_t place)
 {
     const pz_task *task = self->walks->from;
-    memset(self->first_label, 0xff, task->sizes[self->walks->walker] * sizeof *self->first_label);
+    memset(self->first_label, 0xff, task->fact_count * sizeof *self->first_label);
     self->labels.count = 0;
     bool going = add_label(self, (label){ .place = place });
     for (size_t i = 0; going && i < self->labels.count; i++) {
@@ -191,14 +204,15 @@ static bool add_composed(composer *self, uint32_t origin, const label *walk, con
 {
     const pz_walks *walks = self->walks;
     const pz_task *task = walks->from;
-    pz_builder_test(&self->builder, PZ_IF_EQUAL, walks->walker, walks->stop_at[origin]);
+    uint32_t walker = task->variable_of[origin];
+    pz_builder_test(&self->builder, PZ_IF_EQUAL, walker, walks->stop_at[origin]);
     for (uint32_t variable = 0; variable < task->variable_count; variable++)
         if (pz_state_get(task, walk->needs.mask, variable))
             pz_builder_test(&self->builder, PZ_IF_EQUAL, variable,
                             pz_state_get(task, walk->needs.bits, variable));
-    pz_builder_set(&self->builder, walks->walker, walks->stop_at[walk->place]);
+    pz_builder_set(&self->builder, walker, walks->stop_at[walk->place]);
     for (uint32_t i = 0; event && i < event->effect_count; i++)
-        if (event->effects[i].variable != walks->walker)
+        if (event->effects[i].variable != walker)
             pz_builder_change(&self->builder, event->effects[i]);
     pz_builder_end_action(&self->builder, (uint32_t)walk->cost, PZ_NONE);
     return walk->cost <= UINT32_MAX && self->builder.actions.count <= MOST_COMPOSED;
@@ -225,50 +239,78 @@ static bool compose_from(composer *self, uint32_t origin)
     return going;
 }
 
-static pz_task *compose(composer *self, const uint32_t *sizes)
+static pz_task *compose(composer *self)
 {
     const pz_walks *walks = self->walks;
     const pz_task *task = walks->from;
     pz_builder *builder = &self->builder;
-    pz_builder_begin(builder, sizes, task->variable_count, task->arena.memory);
-    for (uint32_t place = 0; !builder->failed && place < task->sizes[walks->walker]; place++)
+    pz_builder_begin(builder, self->sizes, task->variable_count, task->arena.memory);
+    for (uint32_t place = 0; !builder->failed && place < task->fact_count; place++)
         if (walks->stop_at[place] != PZ_NONE && !compose_from(self, place))
             builder->failed = true;
     for (size_t i = 0; i < task->goal_count; i++) {
-        PZ_FOR_CONDITIONS (condition, &task->goals[i])
+        PZ_FOR_CONDITIONS (condition, &task->goals[i]) {
+            uint32_t stop = walks->stop_at[pz_fact(task, condition->variable, condition->operand)];
             pz_builder_test(builder, PZ_IF_EQUAL, condition->variable,
-                            condition->variable == walks->walker
-                                ? walks->stop_at[condition->operand]
-                                : condition->operand);
+                            stop == PZ_NONE ? condition->operand : stop);
+        }
         pz_builder_end_goal(builder);
     }
     return pz_builder_finish(builder);
 }
 
-void pz_walks_init(pz_walks *walks, const pz_task *task)
+static bool is_worth_composing(const composer *self)
 {
-    *walks = (pz_walks){ task, .walker = pz_task_walker(task) };
-    if (walks->walker == PZ_NONE || task->words > WORDS || !pz_task_only_sets(task) ||
+    const pz_walks *walks = self->walks;
+    for (size_t i = 0; i < walks->walkers.count; i++)
+        if (!walks_undisturbed(self, walks->walkers.variables[i]))
+            return false;
+    /* Where no step has conditions, there is one walk from each stop to each event. */
+    size_t steps = 0, plain_steps = 0;
+    for (size_t i = 0; i < walks->from->action_count; i++) {
+        const demand *needs = &self->edges[i].as_step;
+        steps += self->edges[i].is_step;
+        plain_steps += self->edges[i].is_step && !needs->mask[0] && !needs->mask[1];
+    }
+    return walks->stop_count > 0 &&
+           (walks->stop_count <= walks->place_count / 2 || (steps > 0 && plain_steps == steps));
+}
+
+void pz_walks_init(pz_walks *walks, const pz_task *task, const uint64_t *start)
+{
+    *walks = (pz_walks){ task, .walkers = pz_walkers_find(task) };
+    if (walks->walkers.count == 0 || task->words > WORDS ||
         !only_requires(task->actions, task->action_count) ||
         !only_requires(task->goals, task->goal_count))
         return;
     pz_arena scratch = { .memory = task->arena.memory };
     composer self = { walks, .steps_left = MOST_STEPS_PER_ACTION * (int64_t)task->action_count };
-    size_t places = task->sizes[walks->walker];
-    uint32_t *sizes = pz_arena_alloc(&scratch, task->variable_count, sizeof *sizes);
+    PZ_ARENA_NEW(&scratch, self.sizes, task->variable_count);
     PZ_ARENA_NEW(&scratch, self.edges, task->action_count);
-    PZ_ARENA_NEW(&scratch, self.first_edge, places);
-    PZ_ARENA_NEW(&scratch, self.first_label, places);
-    PZ_ARENA_NEW(&scratch, self.is_goal_place, places);
-    walks->stop_at = pz_memory_alloc(scratch.memory, places, sizeof *walks->stop_at);
+    PZ_ARENA_NEW(&scratch, self.first_edge, task->fact_count);
+    PZ_ARENA_NEW(&scratch, self.first_label, task->fact_count);
+    PZ_ARENA_NEW(&scratch, self.is_goal_place, task->fact_count);
+    walks->stop_at = pz_memory_alloc(scratch.memory, task->fact_count, sizeof *walks->stop_at);
     if (!scratch.failed && walks->stop_at) {
-        memcpy(sizes, task->sizes, task->variable_count * sizeof *sizes);
-        sizes[walks->walker] = map_places(&self);
-        if (sizes[walks->walker] > 0 && sizes[walks->walker] <= places / 2)
-            walks->task = compose(&self, sizes);
+        map_places(&self, start);
+        walks->task = is_worth_composing(&self) ? compose(&self) : NULL;
     }
     pz_memory_free(self.labels.items);
     pz_arena_free(&scratch);
+}
+
+bool pz_walks_translate(const pz_walks *walks, const uint64_t *state, uint64_t *composed)
+{
+    const pz_task *task = walks->from;
+    memset(composed, 0, walks->task->words * sizeof *composed);
+    for (uint32_t variable = 0; variable < task->variable_count; variable++) {
+        uint32_t value = pz_state_get(task, state, variable);
+        if (pz_is_walker(&walks->walkers, variable) &&
+            (value = walks->stop_at[pz_fact(task, variable, value)]) == PZ_NONE)
+            return false;
+        pz_state_put(walks->task, composed, variable, value);
+    }
+    return true;
 }
 
 void pz_walks_free(pz_walks *walks)

@@ -1,0 +1,144 @@
+#include "model/derived/rewriting/narrowing.h"
+
+#include "model/builder.h"
+
+/* Variables that are copied or compared with each other form a class, and keep the same values. */
+typedef struct narrower {
+    const pz_task *task;
+    uint32_t *links; /* by variable: another of its class, or itself if it stands for the class */
+    bool *is_kept;   /* by fact of a variable that stands for its class */
+} narrower;
+
+static uint32_t class_of(const narrower *self, uint32_t variable)
+{
+    while (self->links[variable] != variable)
+        variable = self->links[variable] = self->links[self->links[variable]];
+    return variable;
+}
+
+static void join_classes(const narrower *self, const pz_action *actions, size_t count)
+{
+    for (const pz_action *action = actions; action < actions + count; action++) {
+        PZ_FOR_CONDITIONS (condition, action)
+            if (condition->kind == PZ_IF_SAME)
+                self->links[class_of(self, condition->variable)] =
+                    class_of(self, condition->operand);
+        PZ_FOR_EFFECTS (effect, action)
+            if (effect->source != PZ_NONE && effect->value == PZ_NONE)
+                self->links[class_of(self, effect->variable)] = class_of(self, effect->source);
+    }
+}
+
+static bool *kept_by(const narrower *self, uint32_t variable)
+{
+    return self->is_kept + self->task->first_fact[class_of(self, variable)];
+}
+
+static void choose_values(const narrower *self, const uint64_t *state)
+{
+    const pz_task *task = self->task;
+    for (uint32_t variable = 0; variable < task->variable_count; variable++)
+        kept_by(self, variable)[pz_state_get(task, state, variable)] = true;
+    for (size_t i = 0; i < task->goal_count; i++)
+        PZ_FOR_CONDITIONS (condition, &task->goals[i])
+            if (condition->kind == PZ_IF_EQUAL)
+                kept_by(self, condition->variable)[condition->operand] = true;
+    for (size_t i = 0; i < task->action_count; i++)
+        PZ_FOR_EFFECTS (effect, &task->actions[i]) {
+            if (effect->value != PZ_NONE)
+                memset(kept_by(self, effect->variable), true, task->sizes[effect->variable]);
+            if (effect->value != PZ_NONE && effect->source != PZ_NONE)
+                memset(kept_by(self, effect->source), true, task->sizes[effect->source]);
+        }
+}
+
+/* Returns whether any is left out. */
+static bool number_values(const narrower *self, uint32_t *values, uint32_t *sizes)
+{
+    const pz_task *task = self->task;
+    bool narrows = false;
+    for (uint32_t variable = 0; variable < task->variable_count; variable++) {
+        const bool *is_kept = kept_by(self, variable);
+        for (uint32_t value = 0; value < task->sizes[variable]; value++)
+            values[pz_fact(task, variable, value)] = is_kept[value] ? sizes[variable]++ : PZ_NONE;
+        narrows |= sizes[variable] < task->sizes[variable];
+    }
+    return narrows;
+}
+
+/* False if the action needs a value that is left out. */
+static bool add_parts(const pz_narrowing *narrowing, const pz_action *action, pz_builder *builder)
+{
+    PZ_FOR_CONDITIONS (condition, action) {
+        uint32_t operand = condition->operand;
+        if (condition->kind != PZ_IF_SAME)
+            operand = narrowing->values[pz_fact(narrowing->from, condition->variable, operand)];
+        if (operand != PZ_NONE)
+            pz_builder_test(builder, condition->kind, condition->variable, operand);
+        else if (condition->kind == PZ_IF_EQUAL)
+            return false;
+    }
+    PZ_FOR_EFFECTS (effect, action)
+        pz_builder_change(builder, *effect);
+    return true;
+}
+
+static pz_task *build(const pz_narrowing *narrowing, const uint32_t *sizes)
+{
+    const pz_task *from = narrowing->from;
+    pz_builder builder;
+    pz_builder_begin(&builder, sizes, from->variable_count, from->arena.memory);
+    pz_builder_add_table(&builder, from->tables, from->table_size);
+    for (size_t i = 0; i < from->action_count; i++)
+        if (add_parts(narrowing, &from->actions[i], &builder))
+            pz_builder_end_action(&builder, from->actions[i].cost, from->actions[i].origin);
+        else
+            pz_builder_drop_action(&builder);
+    for (size_t i = 0; i < from->goal_count; i++) {
+        add_parts(narrowing, &from->goals[i], &builder);
+        pz_builder_end_goal(&builder);
+    }
+    return pz_builder_finish(&builder);
+}
+
+void pz_narrowing_init(pz_narrowing *narrowing, const pz_task *task, const uint64_t *state)
+{
+    pz_arena scratch = { .memory = task->arena.memory };
+    *narrowing = (pz_narrowing){ task, .values = pz_memory_alloc(scratch.memory, task->fact_count,
+                                                                 sizeof(uint32_t)) };
+    narrower self = { task };
+    uint32_t *sizes = pz_arena_alloc(&scratch, task->variable_count, sizeof *sizes);
+    PZ_ARENA_NEW(&scratch, self.links, task->variable_count);
+    PZ_ARENA_NEW(&scratch, self.is_kept, task->fact_count);
+    if (!scratch.failed && narrowing->values) {
+        for (uint32_t variable = 0; variable < task->variable_count; variable++)
+            self.links[variable] = variable;
+        join_classes(&self, task->actions, task->action_count);
+        join_classes(&self, task->goals, task->goal_count);
+        choose_values(&self, state);
+        if (number_values(&self, narrowing->values, sizes))
+            narrowing->task = build(narrowing, sizes);
+    }
+    pz_arena_free(&scratch);
+}
+
+void pz_narrowing_free(pz_narrowing *narrowing)
+{
+    pz_task_free(narrowing->task);
+    pz_memory_free(narrowing->values);
+}
+
+bool pz_narrow(const pz_narrowing *narrowing, uint64_t *state)
+{
+    const pz_task *from = narrowing->from;
+    pz_value values[PZ_MAX_VARIABLES];
+    for (uint32_t variable = 0; variable < from->variable_count; variable++) {
+        uint32_t value =
+            narrowing->values[pz_fact(from, variable, pz_state_get(from, state, variable))];
+        if (value == PZ_NONE)
+            return false;
+        values[variable] = (pz_value)value;
+    }
+    pz_task_pack(narrowing->task, values, state);
+    return true;
+}
