@@ -158,12 +158,20 @@ static void read_board(pz_host *host, draft *found)
     }
 }
 
-/* Words between walls, and not a row with a wrong letter in it. */
+static bool holds_a_goal(const line *text)
+{
+    return count_of(text->row, ".*+");
+}
+
+/* Words between walls, and not a row with wrong letters in it. Words with what could be a goal
+ * among them, as in "No. 1", must stand clear of the wall. */
 static bool is_caption(const line *text)
 {
     size_t visible = text->row.length - count_of(text->row, "# ");
+    pz_span inner = trimmed(trimmed(text->row, " \t"), "#");
     return text->kind == LINE_WALLED && !count_of(text->row, "@$") &&
-           2 * count_of(text->row, "pPbB.*+") < visible;
+           2 * count_of(text->row, "pPbB.*+") < visible &&
+           (!holds_a_goal(text) || starts_with(inner, " "));
 }
 
 /* Reads a frame of walls around a title, if one is at the cursor. */
@@ -183,6 +191,8 @@ static bool read_banner(pz_host *host, paragraph *heading)
         host->cursor = start;
         return false;
     }
+    if (holds_a_goal(&caption))
+        pz_warn(host, caption.start, "this is read as a title in a frame, not as a row of a level");
     heading->title = caption.text;
     while (heading->title.length && strchr("# \t", heading->title.text[heading->title.length - 1]))
         heading->title.length--;

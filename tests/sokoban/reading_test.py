@@ -128,6 +128,11 @@ class Boards(unittest.TestCase):
             with self.subTest(heading):
                 self.assertEqual([t.strip("# ") for t in titles(text + rule)], ["11", "Two"])
 
+    def test_a_banner_that_could_be_a_damaged_corridor_draws_a_warning(self):
+        run = engine(GAME, stdin=f"#########\n# No. 1 #\n#########\n{SMALL}")
+        self.assertEqual(run.out, f'Case 1: "No. 1", {SMALL_ANSWER}')
+        self.assertIn(":2:1: warning: this is read as a title in a frame", run.err)
+
     def test_each_line_may_hold_a_level(self):
         self.assertEqual(costs("5#|#@$.#|5#\n6#|#@$-.#|6#\n5#|#@$.#|\n5#\n"), [1, 2, 1])
 
@@ -136,6 +141,7 @@ class Boards(unittest.TestCase):
             "#####\n#@$.# start here\n#####\n\n",
             "#####\n#@$.oops\n#####\n\n",
             "#####\n#@  #\n# $.# the box\n#####\n\n",
+            "#####\n#qq.#\n#####\n\n",
             "5#|#@$.x#|5#\n",
             "5#|#@$.|5#\n",
             "5#|#@$.#|5# easy\n",
