@@ -24,7 +24,7 @@ bool offer_pushes(pz_level *level, pz_host *host);
 /* The game of macro pushes, for a quick solution. */
 extern const pz_macro macro_pushes;
 bool offer_macro_pushes(pz_level *level, pz_host *host);
-extern const pz_guidance macro_push_guidance, push_guidance;
+extern const pz_guidance macro_push_guidance[], push_guidance;
 bool prepare_guidance(pz_level *level, pz_host *host);
 
 /* These two serve both the core game and the game of pushes. */

@@ -117,6 +117,18 @@ static inline bool sets_meet(const pz_level *level, const uint64_t *one, const u
     return common;
 }
 
+static inline void add_cells(const pz_level *level, uint64_t *set, const uint64_t *cells)
+{
+    for (int word = 0; word < level->words; word++)
+        set[word] |= cells[word];
+}
+
+static inline void remove_cells(const pz_level *level, uint64_t *set, const uint64_t *cells)
+{
+    for (int word = 0; word < level->words; word++)
+        set[word] &= ~cells[word];
+}
+
 /* NO_CELL if the set is empty. */
 static inline int first_cell(const pz_level *level, const uint64_t *set)
 {

@@ -60,9 +60,22 @@ static inline void flood_into(large_flood *water, int word, uint64_t cells)
         return;
     if (!water->pending[word])
         water->stack[water->depth++] = (uint16_t)word;
-    cells = fill_runs(dry, cells & dry);
-    water->pending[word] |= cells;
-    water->region[word] |= cells;
+    water->pending[word] |= cells & dry;
+    water->region[word] |= cells & dry;
+}
+
+/* Spreads the pending cells as far as they go in their own word, and returns them all. */
+static uint64_t flood_within(large_flood *water, int word)
+{
+    int stride = water->level->stride;
+    uint64_t open = water->level->floor[word] & ~water->obstacles[word], wet = water->pending[word];
+    for (uint64_t more = wet; more;) {
+        wet = fill_runs(open, wet | more);
+        more = stride < 64 ? (wet << stride | wet >> stride) & open & ~wet : 0;
+    }
+    water->pending[word] = 0;
+    water->region[word] |= wet;
+    return wet;
 }
 
 static void flood_large(const pz_level *level, const uint64_t *obstacles, int start,
@@ -74,16 +87,20 @@ static void flood_large(const pz_level *level, const uint64_t *obstacles, int st
     flood_into(&water, start / 64, (uint64_t)1 << start % 64);
     while (water.depth > 0) {
         int word = water.stack[--water.depth];
-        uint64_t cells = water.pending[word];
-        water.pending[word] = 0;
+        uint64_t cells = flood_within(&water, word);
+        uint64_t up = row_bits ? cells << (64 - row_bits) : 0;
+        uint64_t down = row_bits ? cells >> (64 - row_bits) : 0;
+        if (row_words == 0) {
+            flood_into(&water, word - 1, cells << 63 | up);
+            flood_into(&water, word + 1, cells >> 63 | down);
+            continue;
+        }
         flood_into(&water, word - 1, cells << 63);
         flood_into(&water, word + 1, cells >> 63);
         flood_into(&water, word - row_words, cells >> row_bits);
         flood_into(&water, word + row_words, cells << row_bits);
-        if (row_bits) {
-            flood_into(&water, word - row_words - 1, cells << (64 - row_bits));
-            flood_into(&water, word + row_words + 1, cells >> (64 - row_bits));
-        }
+        flood_into(&water, word - row_words - 1, up);
+        flood_into(&water, word + row_words + 1, down);
     }
 }
 

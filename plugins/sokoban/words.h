@@ -26,4 +26,26 @@ SPECIALISED uint64_t beside(const uint64_t *set, int words, int word, int step)
     return cells;
 }
 
+/* In one word: the cells from which `step`, of any size, leads to a cell of `set`. */
+static inline uint64_t leading_to(const pz_level *level, const uint64_t *set, int word, int step)
+{
+    unsigned bit = (unsigned)(word * 64 + step + 4 * 64), words = (unsigned)level->words;
+    unsigned first = bit / 64 - 4; /* a row spans at most four words */
+    uint64_t low = first < words ? set[first] : 0, high = first + 1 < words ? set[first + 1] : 0;
+    return low >> bit % 64 | high << 1 << (63 - bit % 64);
+}
+
+/* Sets `touching` to the boxes beside a cell of `cells`, or in it. */
+static inline void find_touching(const pz_level *level, const uint64_t *state,
+                                 const uint64_t *cells, uint64_t *touching)
+{
+    for (int word = 0; word < level->words; word++) {
+        uint64_t near = cells[word];
+#pragma GCC unroll 4
+        for (pz_direction way = 0; way < PZ_DIRECTIONS; way++)
+            near |= leading_to(level, cells, word, level->step[way]);
+        touching[word] = near & state[word] & level->floor[word];
+    }
+}
+
 #endif

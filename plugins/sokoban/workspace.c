@@ -9,6 +9,7 @@ static workspace lay_out(const pz_level *level, arena *from)
     workspace work;
     arena_take(from, 1, sizeof work);
     work.reach = arena_take(from, 1, set_size(level));
+    work.expanded = arena_take(from, 1, set_size(level));
     work.region = arena_take(from, 1, set_size(level));
     work.pending = arena_take(from, 1, set_size(level));
     work.waiting = arena_take(from, 1, set_size(level));
@@ -17,6 +18,7 @@ static workspace lay_out(const pz_level *level, arena *from)
     work.best_zone = arena_take(from, 1, set_size(level));
     work.untried = arena_take(from, 1, set_size(level));
     work.leaks = arena_take(from, 1, set_size(level));
+    work.fence = arena_take(from, 1, set_size(level));
     work.original = arena_take(from, 1, set_size(level));
     work.image = arena_take(from, 1, set_size(level));
     work.flood_queue = arena_take(from, cells, sizeof *work.flood_queue);

@@ -8,13 +8,14 @@
 
 typedef struct workspace {
     /* Sets of cells. */
-    uint64_t *reach; /* of the player, in the state that is being expanded */
+    uint64_t *reach;    /* of the player, in the state that is being expanded */
+    uint64_t *expanded; /* the last state whose macro pushes were listed */
     uint64_t *region;
     uint64_t *pending; /* of a flood; empty between floods */
     uint64_t *frozen;
-    uint64_t *waiting;                            /* for their turn in the packing order */
-    uint64_t *zone, *best_zone, *untried, *leaks; /* corrals */
-    uint64_t *original, *image;                   /* symmetry */
+    uint64_t *waiting;                                    /* for their turn in the packing order */
+    uint64_t *zone, *best_zone, *untried, *leaks, *fence; /* corrals */
+    uint64_t *original, *image;                           /* symmetry */
 
     /* By cell. */
     uint16_t *flood_queue, *zone_queue;

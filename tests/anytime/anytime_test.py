@@ -20,6 +20,7 @@ ANYTIME = ("--strategy=anytime", "--threads=1")
 FIRST = (*ANYTIME, "--set=search.stop_at=first")
 DIALS = f"--game={BUILD}/tests/anytime/.libs/dials.so"
 GUESSING_DIALS = f"--game={BUILD}/tests/anytime/.libs/guessing_dials.so"
+MEETING_DIALS = f"--game={BUILD}/tests/anytime/.libs/meeting_dials.so"
 LONG_CODE, LONG_CODE_COST = "6 40 50 60 70 80 90\n", 390
 
 SOKOBAN = "--game=sokoban"
@@ -32,6 +33,19 @@ def shuffled_board(seed, side=5):
     if sum(a > b for i, a in enumerate(tiles) for b in tiles[i + 1 :]) % 2:
         tiles[:2] = tiles[1], tiles[0]
     return " ".join(map(str, [*tiles, 0])) + "\n"
+
+
+def scattered_room(seed, side, boxes):
+    """No two boxes touch, and none touches the wall, so it can be solved."""
+    rng = random.Random(seed)
+    rows = [list(f"#{' ' * side}#") for _ in range(side)]
+    inner = range(1, side - 1, 2)
+    spots = rng.sample([(row, col + 1) for row in inner for col in inner], 2 * boxes)
+    for index, (row, col) in enumerate(spots):
+        rows[row][col] = "$."[index % 2]
+    rows[0][1] = "@"
+    wall = "#" * (side + 2)
+    return "\n".join([wall, *map("".join, rows), wall, ""])
 
 
 def cost_of(game, level, moves):
@@ -68,6 +82,11 @@ class Guidance(unittest.TestCase):
             with self.subTest(hints):
                 settings = (f"--set=dials.hints={hints}", "--node-limit=50000")
                 self.assertEqual(solve(DIALS, LONG_CODE, *FIRST, *settings)["cost"], LONG_CODE_COST)
+
+    def test_searches_from_both_ends_meet_where_neither_can_get_through(self):
+        settings = (*FIRST, "--set=dials.hints=features", "--node-limit=200000")
+        record = solve(MEETING_DIALS, LONG_CODE, *settings)
+        self.assertEqual(cost_of(DIALS, LONG_CODE, record["moves"]), LONG_CODE_COST)
 
     def test_nothing_is_proved_from_a_hint(self):
         record = solve(DIALS, "2 3 2\n", *ANYTIME, "--set=dials.hints=false-dead-ends")
@@ -206,9 +225,15 @@ class GivenSolutions(unittest.TestCase):
                 self.assertIn(complaint, engine(SOKOBAN, *arguments, stdin=CORRIDOR, code=2).err)
 
 
-@needs_data
 @not_about_threads
-class PublicLevels(unittest.TestCase):
+class HardLevels(unittest.TestCase):
+    @harness.without_sanitizer
+    def test_a_wide_room_with_many_boxes_is_solved(self):
+        level = scattered_room(1, 30, 80)
+        record = solve(SOKOBAN, level, *FIRST, "--node-limit=50000")
+        self.assertEqual(cost_of(SOKOBAN, level, record["moves"]), record["cost"])
+
+    @needs_data
     def test_sokoban_levels_beyond_proof_are_solved_however_they_are_turned(self):
         boards = re.findall(r"(?:^ *#.*\n)+", (DATA / "xsokoban.xsb").read_text(), re.MULTILINE)
         numbers = (44,) if harness.SANITIZER else (4, 8, 12, 27, 44, 63)

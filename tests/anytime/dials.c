@@ -4,6 +4,7 @@
  * turns one dial up by one, and from 99 to 0. `hints` says which guidance the game offers. */
 #include <puzzle/ext/guidance.h>
 #include <puzzle/ext/quick_macro.h>
+#include <stdlib.h>
 
 enum { DIALS = 12, POSITIONS = 100 };
 enum { NO_HINTS, GUESS, FEATURES, FALSE_DEAD_ENDS, QUICK_MACRO, WRONG_EXPANSION };
@@ -31,7 +32,9 @@ static pz_level *read_level(pz_host *host)
 static void shape(const pz_level *level, pz_shape *shape)
 {
     (void)level;
-    *shape = (pz_shape){ .state_size = DIALS, .max_successors = DIALS, .costs = PZ_COSTS_UNIT };
+    *shape = (pz_shape){
+        .state_size = DIALS, .max_successors = DIALS, .scratch_size = DIALS, .costs = PZ_COSTS_UNIT
+    };
 }
 
 static void initial(const pz_level *level, void *state)
@@ -88,6 +91,42 @@ static bool is_lost(const pz_level *level, const void *state, void *scratch)
     return level->hints == FALSE_DEAD_ENDS;
 }
 
+/* From the start only the even dials are turned, and from the goal only the odd ones, so neither
+ * search can do without the other. The target is kept in scratch memory. */
+static void turn_up_even(const pz_level *level, const void *state, pz_successors *out)
+{
+    for (pz_move dial = 0; dial < (pz_move)level->count; dial += 2)
+        if (((const uint8_t *)state)[dial] < POSITIONS - 1)
+            ((uint8_t *)pz_emit_copy(out, state, dial, 1))[dial]++;
+}
+
+static void turn_down_odd(const pz_level *level, const void *state, pz_successors *out)
+{
+    for (pz_move dial = 1; dial < (pz_move)level->count; dial += 2)
+        if (((const uint8_t *)state)[dial] > 0)
+            ((uint8_t *)pz_emit_copy(out, state, dial, 1))[dial]--;
+}
+
+static bool goal(const pz_level *level, uint64_t index, void *state, void *scratch)
+{
+    (void)scratch;
+    memcpy(state, level->wanted, DIALS);
+    return index == 0;
+}
+
+static void aim(const pz_level *level, const void *target, void *scratch)
+{
+    (void)level;
+    memcpy(scratch, target, DIALS);
+}
+
+static void distance(const pz_level *level, const void *state, uint32_t *values, void *scratch)
+{
+    values[0] = 0;
+    for (int dial = 0; dial < level->count; dial++)
+        values[0] += (uint32_t)abs(((const uint8_t *)state)[dial] - ((uint8_t *)scratch)[dial]);
+}
+
 /* The quick macro game sets a dial in one move. */
 static void set_dials(const pz_level *level, const void *state, pz_successors *out)
 {
@@ -115,6 +154,11 @@ static const pz_guidance by_guess = { .guess = guess };
 static const pz_guidance by_features = {
     .guess = no_idea, .features = features, .feature_count = 2, .axis_count = 1, .is_lost = is_lost
 };
+
+#define AIMED .features = distance, .feature_count = 1, .axis_count = 1, .aim = aim
+static const pz_guidance backward = { AIMED, .moves = turn_down_odd, .goal = goal };
+static const pz_guidance forward = { AIMED, .guess = no_idea, .moves = turn_up_even,
+                                     .alternative = &backward };
 
 static const pz_extension macro_extensions[] = { { PZ_EXT_GUIDANCE, &by_features }, { 0 } };
 static const pz_macro quick_macro = {
@@ -145,13 +189,18 @@ static const pz_option option_table[] = {
     { 0 },
 };
 
-/* The game is built twice: with GUESS_ONLY, its guidance is a guess and no features. */
-#ifndef GUESS_ONLY
-#define GUESS_ONLY 0
+/* The game is built once with each of these. */
+enum { BY_FEATURES, BY_GUESS, FROM_BOTH_ENDS };
+#ifndef GUIDANCE
+#define GUIDANCE BY_FEATURES
 #endif
 
 static const pz_extension extensions[] = {
-    { PZ_EXT_GUIDANCE, GUESS_ONLY ? &by_guess : &by_features, has_guidance },
+    { PZ_EXT_GUIDANCE,
+      GUIDANCE == BY_FEATURES ? &by_features
+      : GUIDANCE == BY_GUESS  ? &by_guess
+                              : &forward,
+      has_guidance },
     { PZ_EXT_QUICK_MACRO, &quick_macro, has_quick_macro },
     { 0 },
 };

@@ -48,7 +48,7 @@ typedef struct world {
     fixture test;
     char text[1024];
     pz_space core, macro, quick;
-    pz_successors steps, pushes, kept, macro_pushes;
+    pz_successors steps, pushes, kept, macro_pushes, pulls;
     int lost_by_corrals; /* states that only the search for corral deadlocks knew for lost */
     int count;
     int slots[SLOTS]; /* 1 + the index of a node */
@@ -387,24 +387,42 @@ static void check_ranking(world *all)
     free(taken);
 }
 
-static int count_regions(const pz_level *level, const uint64_t *state)
+static void mark_region(const pz_level *level, const uint64_t *state, int cell, uint64_t *seen)
+{
+    int stack[MAX_WORDS * 64];
+    add_cell(seen, stack[0] = cell);
+    for (int depth = 1; depth > 0;) {
+        cell = stack[--depth];
+        for (pz_direction way = 0; way < PZ_DIRECTIONS; way++)
+            if (can_step(level, state, cell, way) && !has_cell(seen, cell + level->step[way]))
+                add_cell(seen, stack[depth++] = cell + level->step[way]);
+    }
+}
+
+static uint32_t count_regions(const pz_level *level, const uint64_t *state)
 {
     uint64_t seen[MAX_WORDS] = { 0 };
-    int regions = 0, stack[MAX_WORDS * 64];
-    FOR_CELLS(first, level, level->floor)
+    uint32_t regions = 0;
+    FOR_CELLS(cell, level, level->floor)
     {
-        if (has_cell(state, first) || has_cell(seen, first))
+        if (has_cell(state, cell) || has_cell(seen, cell))
             continue;
         regions++;
-        add_cell(seen, stack[0] = first);
-        for (int depth = 1; depth > 0;) {
-            int cell = stack[--depth];
-            for (pz_direction way = 0; way < PZ_DIRECTIONS; way++)
-                if (can_step(level, state, cell, way) && !has_cell(seen, cell + level->step[way]))
-                    add_cell(seen, stack[depth++] = cell + level->step[way]);
-        }
+        mark_region(level, state, cell, seen);
     }
     return regions;
+}
+
+static uint32_t count_shut_sides(const pz_level *level, const uint64_t *state,
+                                 const uint64_t *reach)
+{
+    uint32_t sides = 0;
+    FOR_CELLS(box, level, state)
+    {
+        for (pz_direction way = 0; way < PZ_DIRECTIONS; way++)
+            sides += !has_exit(level, box, way) || !has_cell(reach, box + level->step[way]);
+    }
+    return sides;
 }
 
 /* Plays a macro push through the core rules, and returns the node that it leads to. */
@@ -426,10 +444,61 @@ static int play_macro_push(world *all, int index, pz_move move, const void *chil
     return index;
 }
 
+static const pz_guidance *backward_guidance(const world *all)
+{
+    const pz_guidance *guidance = pz_space_extension(&all->quick, PZ_EXT_GUIDANCE);
+    while (!guidance->goal)
+        guidance = guidance->alternative;
+    return guidance;
+}
+
+/* The pulls from `state` lead back to its parent, and each can be played forward. */
+static void check_pulls(world *all, const void *parent, const void *state)
+{
+    const pz_guidance *guidance = backward_guidance(all);
+    bool has_parent = false;
+    all->pulls.count = 0;
+    guidance->moves(all->core.level, state, &all->pulls);
+    for (size_t i = 0; i < all->pulls.count; i++) {
+        const void *pulled = pz_successor_state(&all->pulls, i);
+        has_parent |= memcmp(pulled, parent, all->pulls.state_size) == 0;
+        if (*slot_of(all, pulled))
+            play_macro_push(all, *slot_of(all, pulled) - 1, all->pulls.steps[i].move, state);
+    }
+    REQUIRE(all, has_parent);
+}
+
+static void check_features(world *all, const void *state)
+{
+    enum { REGIONS = 2, SHUT_SIDES = 5 };
+    const pz_level *level = all->core.level;
+    const pz_guidance *guidance = pz_space_extension(&all->quick, PZ_EXT_GUIDANCE);
+    uint32_t features[PZ_MAX_FEATURES];
+    uint64_t reach[MAX_WORDS] = { 0 };
+    guidance->features(level, state, features, all->macro_pushes.scratch);
+    REQUIRE(all, features[REGIONS] == count_regions(level, state));
+    mark_region(level, state, player_of(level, state), reach);
+    REQUIRE(all, features[SHUT_SIDES] == count_shut_sides(level, state, reach));
+}
+
+/* What leads to a position by pushes is not out of its reach, nor it out of theirs by pulls. */
+static void check_aim(world *all, const void *parent, const void *child)
+{
+    const pz_guidance *guidance = pz_space_extension(&all->quick, PZ_EXT_GUIDANCE);
+    for (; guidance; guidance = guidance->alternative) {
+        if (!guidance->aim)
+            continue;
+        uint32_t features[PZ_MAX_FEATURES];
+        void *scratch = all->pulls.scratch;
+        guidance->aim(all->core.level, guidance->goal ? parent : child, scratch);
+        guidance->features(all->core.level, guidance->goal ? child : parent, features, scratch);
+        REQUIRE(all, features[0] != UINT32_MAX);
+    }
+}
+
 /* The engine takes these as hints, but a position that is wrongly given up costs solutions. */
 static void check_guidance(world *all, int index, bool plays_moves)
 {
-    enum { REGIONS = 2 };
     const pz_level *level = all->core.level;
     const pz_guidance *guidance = pz_space_extension(&all->quick, PZ_EXT_GUIDANCE);
     const pz_heuristic *bound = pz_space_extension(&all->core, PZ_EXT_HEURISTIC);
@@ -442,18 +511,21 @@ static void check_guidance(world *all, int index, bool plays_moves)
     REQUIRE(all, !is_lost || left == LOST);
     all->lost_by_corrals +=
         is_lost && bound->estimate(level, state, all->kept.scratch) != PZ_DEAD_END;
-    uint32_t features[PZ_MAX_FEATURES];
-    guidance->features(level, state, features, scratch);
-    REQUIRE(all, features[REGIONS] == (uint32_t)count_regions(level, state));
+    check_features(all, state);
     if (!plays_moves)
         return;
 
     bool can_win = left == 0;
     size_t count = pz_space_expand(&all->quick, state, &all->macro_pushes);
     for (size_t i = 0; i < count; i++) {
-        int to = play_macro_push(all, index, all->macro_pushes.steps[i].move,
-                                 pz_successor_state(&all->macro_pushes, i));
-        can_win |= all->nodes[to].left != LOST;
+        const void *child = pz_successor_state(&all->macro_pushes, i);
+        int to = play_macro_push(all, index, all->macro_pushes.steps[i].move, child);
+        check_features(all, child);
+        if (all->nodes[to].left == LOST || can_win)
+            continue;
+        can_win = true;
+        check_pulls(all, state, child);
+        check_aim(all, state, child);
     }
     REQUIRE(all, can_win == (left != LOST));
 }
@@ -492,7 +564,8 @@ static bool check_level(world *all, const pz_game *game, const char *settings)
     const pz_macro *quick = pz_space_extension(&all->core, PZ_EXT_QUICK_MACRO);
     all->quick.macro = NULL; /* a level may have no box in play */
     REQUIRE(all, !quick || (pz_space_coarser(&all->core, quick, &all->quick) &&
-                            pz_successors_init(&all->macro_pushes, &all->quick, 1)));
+                            pz_successors_init(&all->macro_pushes, &all->quick, 1) &&
+                            pz_successors_init(&all->pulls, &all->quick, 1)));
     bool explored = explore(all);
     if (explored) {
         work_out_costs_left(all);
@@ -505,6 +578,7 @@ static bool check_level(world *all, const pz_game *game, const char *settings)
     pz_successors_free(&all->pushes);
     pz_successors_free(&all->kept);
     pz_successors_free(&all->macro_pushes);
+    pz_successors_free(&all->pulls);
     fixture_close(&all->test);
     return explored && all->nodes[0].left != LOST;
 }

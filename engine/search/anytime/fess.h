@@ -1,11 +1,9 @@
-/* Feature space search (Shoham and Schaeffer, "The FESS Algorithm", 2020).
+/* Feature space search, as a series of tries. How long one takes depends wildly on details, so many
+ * short ones, each a little different, do better than a long one.
  *
- * States fall into cells by their first few features, and the cells take turns, so progress on any
- * one feature gets its share of time. For each feature, an advisor picks one move that improves it.
- * Within a cell, the path with the fewest moves that no advisor picked goes first.
- *
- * How long that takes depends wildly on details, so it starts again and again, with ever more time
- * and the lesser features in a new order. */
+ * The game's guidances get a try each in turn, forward or backward. A try that can be aimed goes on
+ * from the best state on its side, and heads for the best on the other, until the two sides meet.
+ */
 #ifndef PZ_SEARCH_ANYTIME_FESS_H
 #define PZ_SEARCH_ANYTIME_FESS_H
 
@@ -15,8 +13,9 @@
 
 typedef struct pz_fess pz_fess;
 
-/* `search` must stay where it is. NULL as pz_search_failure explains. */
-pz_fess *pz_fess_new(pz_search *search, const pz_guidance *guidance);
+/* `search` must stay where it is. Copies with different numbers take different courses. NULL as
+ * pz_search_failure explains. */
+pz_fess *pz_fess_new(pz_search *search, const pz_guidance *guidance, unsigned copy);
 
 /* Looks for a solution, and leaves its moves in the result without a cost. After a stop at the node
  * limit it can be called again. It gives up, rather than prove anything. */

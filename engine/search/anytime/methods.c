@@ -70,7 +70,7 @@ static pz_fess *begin_fess(pz_method_run *run)
         !pz_space_coarser(&run->core, pz_space_extension(&run->core, PZ_EXT_QUICK_MACRO), space))
         return NULL;
     const pz_guidance *guidance = pz_space_extension(space, PZ_EXT_GUIDANCE);
-    return guidance && guidance->features ? pz_fess_new(&run->search, guidance) : NULL;
+    return guidance && guidance->features ? pz_fess_new(&run->search, guidance, run->copy) : NULL;
 }
 
 static pz_status search_features(pz_method_run *run)
@@ -105,11 +105,15 @@ static void release_width_search(void *state)
     pz_width_search_free(state);
 }
 
-/* A game that offers long moves is too deep for a beam to find its first solution. */
+/* A game that offers long moves is too deep for short ones to find its first solution. */
+static bool suits_short_moves(const pz_method_run *run)
+{
+    return run->best->has_solution || !offers_quick_macro(run);
+}
+
 static bool suits_beam(const pz_method_run *run)
 {
-    return (run->best->has_solution || !offers_quick_macro(run)) &&
-           !pz_beam_strategy.lacks(&run->search);
+    return suits_short_moves(run) && !pz_beam_strategy.lacks(&run->search);
 }
 
 /* How many moves a solution may be expected to have. */
@@ -159,9 +163,11 @@ const pz_anytime_method pz_anytime_methods[] = {
     { .take_turn = search_features,
       .suits = has_features,
       .release = release_fess,
-      .finding_share = 24,
+      .has_copies = true,
+      .finding_share = 10,
       .first_effort = 1 },
     { .take_turn = search_widths,
+      .suits = suits_short_moves,
       .release = release_width_search,
       .finding_share = 3,
       .first_effort = 16 },

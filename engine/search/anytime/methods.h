@@ -12,6 +12,7 @@ typedef struct pz_method_run {
     pz_space core;
     const pz_result *best; /* what anytime knows so far */
     uint64_t effort;       /* roughly the states to expand; the method sets any limit */
+    unsigned copy;         /* 0, or more for the further copies of a method that has them */
 
     void *state;   /* the method's, between turns */
     bool is_spent; /* set by a method that more effort would not help */
@@ -30,6 +31,7 @@ typedef struct pz_anytime_method {
     uint64_t first_effort;
     unsigned growth; /* of the effort from turn to turn, for a method that starts afresh */
     bool repeats;    /* after a turn that brought a better solution, the effort stays */
+    bool has_copies; /* each thread runs one, and they take different courses */
     bool proves;     /* its solutions are optimal */
 } pz_anytime_method;
 

@@ -7,32 +7,41 @@
 
 typedef enum box_motion { BY_PUSHING, BY_PULLING } box_motion;
 
+enum { ANY_DISTANCE = INT32_MAX };
+
 typedef struct box_visit {
-    uint16_t box, player;
+    uint16_t box;
     uint16_t moves; /* from a source */
-    uint8_t way;    /* of the last of them */
-    int32_t placement;
+    box_sides sides;
+    uint8_t way;    /* of the last move */
     int32_t parent; /* the index of a visit */
 } box_visit;
 
 typedef struct box_search {
-    uint64_t *area; /* the free cells, the box's own included */
-    cuts cuts;
-    uint8_t *seen;     /* by placement */
+    barriers others;   /* the walls and the boxes that stand still */
+    uint8_t *seen;     /* by cell: the sides of its visits */
     box_visit *visits; /* the sources, then the rest as they were found */
     int count;
+    int first_free; /* after search_box: the player's first cell, if the box were taken away */
     uint64_t *obstacles;
 } box_search;
 
 box_search lay_out_box_search(const pz_level *level, arena *from);
 
-/* Moves one box of `state` as far as it goes over the `allowed` cells. The first visit is where it
- * stands. The player must be able to reach it. */
-void search_box(const pz_level *level, const uint64_t *state, int box, box_motion motion,
-                const uint64_t *allowed, box_search *search, workspace *work);
+/* Whether the box has a first move that is of any use. `reach` is the player's region. */
+bool can_move_box(const pz_level *level, const uint64_t *state, const uint64_t *reach, int box,
+                  box_motion motion);
 
-/* Sets `basin` to the cells from which a lone box can be pushed to one of `targets`, between
- * `walls`, by a player who may start on any side of it. */
+/* Moves a box of `state` that touches `reach`, the player's region. The first visit is where it
+ * stands. Only the first `limit` visits are moved on from. */
+void search_box(const pz_level *level, const uint64_t *state, int box, const uint64_t *reach,
+                box_motion motion, int limit, box_search *search, workspace *work);
+
+/* Moves a lone box between `walls`, from any of `sources`, with the player on any side of it. */
+void search_lone_box(const pz_level *level, const uint64_t *walls, const uint64_t *sources,
+                     box_motion motion, box_search *search);
+
+/* Sets `basin` to the cells from which a lone box can be pushed to one of `targets`. */
 void find_basin(const pz_level *level, const uint64_t *walls, const uint64_t *targets,
                 uint64_t *basin, box_search *search);
 

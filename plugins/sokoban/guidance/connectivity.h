@@ -15,13 +15,35 @@ typedef struct connectivity {
 
 /* Disjoint sets of the cells that are not free. */
 typedef struct barriers {
-    uint16_t *label;  /* by cell, with a margin all round; 0 on a free cell */
+    uint16_t *label;  /* by cell, and a row beyond either end; 0 on a free cell */
     uint16_t *parent; /* by label; the walls have the first labels */
+    uint64_t *boxes;
+    connectivity cut;
+    uint64_t *region; /* one of those that they leave, for the user to fill in; empty at first */
+    uint64_t *others; /* scratch */
     int wall_count;   /* 0 until the first use */
 } barriers;
 
 barriers lay_out_barriers(const pz_level *level, arena *from);
 
-connectivity measure_connectivity(const pz_level *level, const uint64_t *boxes, barriers *sets);
+/* Makes `sets` those of the walls and `boxes`, in place of the boxes of the last call. */
+void join_barriers(const pz_level *level, const uint64_t *boxes, barriers *sets);
+
+/* `parent` may be any state. Calls are quick while each moves the same box of it. */
+connectivity measure_connectivity(const pz_level *level, const uint64_t *state,
+                                  const uint64_t *parent, barriers *sets);
+
+static inline bool is_free(const barriers *sets, int cell)
+{
+    return !sets->label[cell];
+}
+
+/* With one more box on a free cell: where a player on one side of it can get to. */
+typedef struct box_sides {
+    uint8_t reached; /* a bit for each direction from the box */
+    bool is_cut;     /* whether some free side is out of reach */
+} box_sides;
+
+box_sides sides_around(const pz_level *level, const barriers *sets, int box, pz_direction side);
 
 #endif

@@ -6,8 +6,13 @@
 #include "../pushes/cuts.h"
 #include "../pushes/freeze.h"
 #include "../reach.h"
+#include "../words.h"
 
 enum { MAX_PATTERNS = 500, MAX_MEMO_BITS = 20, MIN_MEMO_BITS = 6, NO_PATTERN = -1 };
+
+/* Searches could take nearly all the time. So each state that is asked about pays for this many
+ * patterns, and a search that proves a deadlock gets half of its patterns back. */
+enum { CREDIT_PER_STATE = 12 };
 
 /* What is known of a pattern. Greater values are the numbers of the searches that last met it. */
 enum { UNSEEN, DEAD, NOT_PROVED_DEAD, FIRST_SEARCH };
@@ -26,6 +31,7 @@ typedef struct deadlock_finder {
     memo *memos; /* by hash; a newcomer takes the place of what was there */
     size_t memo_mask;
     uint32_t searches;
+    int64_t credit; /* no search starts while it is negative */
 
     uint64_t *patterns;
     pattern_node *nodes;
@@ -60,19 +66,17 @@ static uint64_t *pattern_at(const pz_level *level, const deadlock_finder *finder
     return finder->patterns + (ptrdiff_t)node * level->words;
 }
 
-static uint32_t *verdict_on(const pz_level *level, deadlock_finder *finder, int node)
+static uint32_t *verdict_at(deadlock_finder *finder, uint64_t hash)
 {
-    uint64_t hash = hash_set(level, pattern_at(level, finder, node));
     memo *entry = &finder->memos[hash & finder->memo_mask];
     if (entry->tag != (uint32_t)(hash >> 32))
         *entry = (memo){ .tag = (uint32_t)(hash >> 32), .verdict = UNSEEN };
     return &entry->verdict;
 }
 
-static void subtract(const pz_level *level, uint64_t *set, const uint64_t *cells)
+static uint32_t *verdict_on(const pz_level *level, deadlock_finder *finder, int node)
 {
-    for (int word = 0; word < level->words; word++)
-        set[word] &= ~cells[word];
+    return verdict_at(finder, hash_set(level, pattern_at(level, finder, node)));
 }
 
 /* An empty goal tells nothing here: one of the boxes that were left out may fill it. */
@@ -97,7 +101,7 @@ static bool trim(const pz_level *level, uint64_t *pattern, int player, deadlock_
         finder->unsorted[word] = level->floor[word] & ~finder->walkable[word] & ~pattern[word];
     for (int seed; (seed = first_cell(level, finder->unsorted)) != NO_CELL;) {
         flood(level, finder->walkable, seed, finder->part, work);
-        subtract(level, finder->unsorted, finder->part);
+        remove_cells(level, finder->unsorted, finder->part);
         if (!holds_stray_box(level, pattern, finder->part))
             continue;
         has_corral = true;
@@ -118,6 +122,7 @@ static bool add_pattern(const pz_level *level, int parent, int player, deadlock_
                         workspace *work)
 {
     uint64_t *pattern = pattern_at(level, finder, finder->count);
+    finder->credit -= parent != NO_PATTERN;
     if (!find_frozen(level, pattern, work->frozen))
         return true;
     if (!trim(level, pattern, player, finder, work))
@@ -167,19 +172,10 @@ static int take_open_node(const pz_level *level, deadlock_finder *finder)
     return NO_PATTERN;
 }
 
-/* Whether the boxes of `state` that are on `cells` are enough to lose the level. */
-static bool is_dead(const pz_level *level, const uint64_t *state, const uint64_t *cells,
-                    deadlock_finder *finder, workspace *work)
+/* Searches from the first pattern, and records what it learns. Returns whether that one is dead. */
+static bool search_patterns(const pz_level *level, deadlock_finder *finder, workspace *work)
 {
-    finder->searches++;
-    finder->count = 0;
-    for (int boxes = 0; boxes <= level->box_count; boxes++)
-        finder->open[boxes] = NO_PATTERN;
-    for (int word = 0; word < level->words; word++)
-        finder->patterns[word] = state[word] & cells[word];
-    if (!add_pattern(level, NO_PATTERN, player_of(level, state), finder, work))
-        return false;
-
+    int64_t credit = finder->credit;
     for (int node; (node = take_open_node(level, finder)) != NO_PATTERN;)
         if (!expand(level, node, finder, work)) {
             bool gave_up = finder->count + 1 == MAX_PATTERNS;
@@ -189,21 +185,34 @@ static bool is_dead(const pz_level *level, const uint64_t *state, const uint64_t
         }
     for (int node = 0; node < finder->count; node++)
         *verdict_on(level, finder, node) = DEAD;
+    finder->credit += (credit - finder->credit) / 2;
     return true;
 }
 
-/* Sets `touching` to the boxes beside a cell of `cells`, or in it. */
-static void find_touching(const pz_level *level, const uint64_t *state, const uint64_t *cells,
-                          uint64_t *touching)
+/* Whether the boxes of `state` that are on `cells` are known to be enough to lose the level. The
+ * answer is also remembered for them as they are, since to trim them takes several floods. */
+static bool is_dead(const pz_level *level, const uint64_t *state, const uint64_t *cells,
+                    deadlock_finder *finder, workspace *work)
 {
-    memset(touching, 0, set_size(level));
-    FOR_CELLS (box, level, state) {
-        bool touches = has_cell(cells, box);
-        for (pz_direction way = 0; way < PZ_DIRECTIONS; way++)
-            touches |= leads_within(level, cells, box, way);
-        if (touches)
-            add_cell(touching, box);
-    }
+    int player = player_of(level, state);
+    for (int word = 0; word < level->words; word++)
+        finder->patterns[word] = state[word] & cells[word];
+    place_player(level, finder->patterns, player);
+    uint64_t hash = hash_set(level, finder->patterns);
+    uint32_t known = *verdict_at(finder, hash);
+    if (known == DEAD || known == NOT_PROVED_DEAD)
+        return known == DEAD;
+
+    finder->searches++;
+    finder->count = 0;
+    for (int boxes = 0; boxes <= level->box_count; boxes++)
+        finder->open[boxes] = NO_PATTERN;
+    bool may_be_dead = add_pattern(level, NO_PATTERN, player, finder, work);
+    if (finder->count > 0 && finder->credit < 0)
+        return false;
+    bool is_proved = may_be_dead && search_patterns(level, finder, work);
+    *verdict_at(finder, hash) = is_proved ? DEAD : NOT_PROVED_DEAD;
+    return is_proved;
 }
 
 static void list_corral_cells(const pz_level *level, const uint64_t *state, deadlock_finder *finder)
@@ -216,11 +225,12 @@ static void list_corral_cells(const pz_level *level, const uint64_t *state, dead
 bool has_corral_deadlock(const pz_level *level, const uint64_t *state, deadlock_finder *finder,
                          workspace *work)
 {
+    finder->credit += CREDIT_PER_STATE;
     flood(level, state, player_of(level, state), finder->outside, work);
     list_corral_cells(level, state, finder);
     for (int seed; (seed = first_cell(level, finder->untried)) != NO_CELL;) {
         flood(level, state, seed, finder->corral, work);
-        subtract(level, finder->untried, finder->corral);
+        remove_cells(level, finder->untried, finder->corral);
         find_touching(level, state, finder->corral, finder->fence);
         if (is_dead(level, state, finder->fence, finder, work))
             return true;
@@ -231,7 +241,7 @@ bool has_corral_deadlock(const pz_level *level, const uint64_t *state, deadlock_
     list_corral_cells(level, state, finder);
     for (int seed; (seed = first_cell(level, finder->untried)) != NO_CELL;) {
         flood(level, finder->outside, seed, finder->group, work);
-        subtract(level, finder->untried, finder->group);
+        remove_cells(level, finder->untried, finder->group);
         if (is_dead(level, state, finder->group, finder, work))
             return true;
     }

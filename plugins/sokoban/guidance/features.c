@@ -1,53 +1,33 @@
-/* What makes a position promising, after Shoham and Schaeffer ("The FESS Algorithm", 2020). */
-#include "../extensions.h"
+#include "features.h"
+
 #include "../reach.h"
-#include "hotspots.h"
-#include "packing.h"
-#include "scratch.h"
+#include "../words.h"
 
-/* In order of importance. A box is waiting until the packing order has a place for it. */
-enum feature {
-    OUT_OF_PLAN,  /* waiting boxes that packing would cut off */
-    STAGES_LEFT,  /* of the packing order */
-    REGIONS,      /* that the boxes cut the floor into */
-    CLOSED_LOOPS, /* ways round that they shut */
-    BLOCKERS,     /* waiting boxes that keep another from every goal */
-    SHUT_SIDES,   /* of boxes, that the player cannot get to */
-    DISTANCE,     /* of the waiting boxes from the nearest goals */
-    FEATURE_COUNT,
-    AXIS_COUNT = REGIONS + 1
-};
-
-typedef struct guidance_tables {
-    packing_order orders[SUPPLY_COUNT];
-    hotspots hotspots;
-} guidance_tables;
-
-bool prepare_guidance(pz_level *level, pz_host *host)
+/* Sets `work->region`, after measure_connectivity. Moves of one box that split no region can share
+ * a flood. */
+static void find_reach(const pz_level *level, const uint64_t *state, int regions, workspace *work)
 {
-    if (!offer_macro_pushes(level, host))
-        return false;
-    guidance_tables *tables = pz_alloc(host, 1, sizeof *tables);
-    for (supply source = 0; source < SUPPLY_COUNT; source++)
-        tables->orders[source] = plan_packing(level, source, host);
-    tables->hotspots = find_hotspots(level, host);
-    level->guidance = tables;
-    return true;
+    barriers *others = &work->barriers;
+    int player = player_of(level, state);
+    if (regions > 1 && regions != others->cut.regions) {
+        flood(level, state, player, work->region, work);
+        return;
+    }
+    if (regions > 1 && !has_cell(others->region, player))
+        flood(level, others->boxes, player, others->region, work);
+    memcpy(work->region, regions > 1 ? others->region : level->floor, set_size(level));
+    remove_cells(level, work->region, state);
 }
 
-static int count_shut_sides(const pz_level *level, const uint64_t *state, int regions,
-                            workspace *work)
+static uint32_t count_shut_sides(const pz_level *level, const uint64_t *state,
+                                 const uint64_t *reach)
 {
-    if (regions > 1)
-        flood(level, state, player_of(level, state), work->region, work);
-    else
-        for (int word = 0; word < level->words; word++)
-            work->region[word] = level->floor[word] & ~state[word];
     int count = PZ_DIRECTIONS * level->box_count;
-    FOR_CELLS (box, level, state)
+    for (int word = 0; word < level->words; word++)
         for (pz_direction way = 0; way < PZ_DIRECTIONS; way++)
-            count -= has_cell(work->region, box + has_exit(level, box, way) * level->step[way]);
-    return count;
+            count -= __builtin_popcountll(state[word] & level->floor[word] &
+                                          leading_to(level, reach, word, level->step[way]));
+    return (uint32_t)count;
 }
 
 static uint32_t total_distance(const pz_level *level, const uint64_t *boxes)
@@ -58,69 +38,36 @@ static uint32_t total_distance(const pz_level *level, const uint64_t *boxes)
     return sum;
 }
 
-static void measure(const pz_level *level, const uint64_t *state, supply source, uint32_t *values,
-                    workspace *work)
+static void measure_room(const pz_level *level, const uint64_t *state, uint32_t *values,
+                         workspace *work)
+{
+    connectivity cut = measure_connectivity(level, state, work->expanded, &work->barriers);
+    values[REGIONS] = (uint32_t)cut.regions;
+    values[CLOSED_LOOPS] = (uint32_t)cut.closed_loops;
+    find_reach(level, state, cut.regions, work);
+    values[SHUT_SIDES] = count_shut_sides(level, state, work->region);
+}
+
+void measure_by_plan(const pz_level *level, const uint64_t *state, supply source, uint32_t *values,
+                     workspace *work)
 {
     packing_progress progress =
         follow_packing(level, &level->guidance->orders[source], state, work->waiting);
-    connectivity cut = measure_connectivity(level, state, &work->barriers);
     values[OUT_OF_PLAN] = (uint32_t)progress.out_of_plan;
     values[STAGES_LEFT] = (uint32_t)progress.stages_left;
-    values[REGIONS] = (uint32_t)cut.regions;
-    values[CLOSED_LOOPS] = (uint32_t)cut.closed_loops;
     values[BLOCKERS] = (uint32_t)count_blockers(level, &level->guidance->hotspots, work->waiting);
-    values[SHUT_SIDES] = (uint32_t)count_shut_sides(level, state, cut.regions, work);
     values[DISTANCE] = total_distance(level, work->waiting);
+    measure_room(level, state, values, work);
 }
 
-static void features_from_starts(const pz_level *level, const void *state, uint32_t *values,
-                                 void *scratch)
+bool measure_by_target(const pz_level *level, const uint64_t *state, struct target *target,
+                       uint32_t *values, workspace *work)
 {
-    measure(level, state, FROM_STARTS, values, quick_scratch_in(level, scratch)->work);
+    int64_t distance = distance_to_target(level, state, target);
+    if (distance >= NO_WAY)
+        return false;
+    values[DISTANCE] = (uint32_t)distance;
+    values[MISPLACED] = (uint32_t)count_misplaced(level, state, target);
+    measure_room(level, state, values, work);
+    return true;
 }
-
-static void features_from_basin(const pz_level *level, const void *state, uint32_t *values,
-                                void *scratch)
-{
-    measure(level, state, FROM_BASIN, values, quick_scratch_in(level, scratch)->work);
-}
-
-/* The features as one number, in pushes, for the searches that make one push at a time. */
-static uint64_t guess(const pz_level *level, const void *state, void *scratch)
-{
-    const unsigned weights[FEATURE_COUNT] = {
-        [OUT_OF_PLAN] = 12, [STAGES_LEFT] = 12, [REGIONS] = 4,
-        [CLOSED_LOOPS] = 2, [BLOCKERS] = 2,     [DISTANCE] = 1,
-    };
-    uint32_t values[FEATURE_COUNT];
-    measure(level, state, FROM_STARTS, values, workspace_in(level, scratch));
-    uint64_t sum = 0;
-    for (int feature = 0; feature < FEATURE_COUNT; feature++)
-        sum += (uint64_t)weights[feature] * values[feature];
-    return sum;
-}
-
-static bool is_lost(const pz_level *level, const void *state, void *scratch)
-{
-    quick_scratch *parts = quick_scratch_in(level, scratch);
-    return bound.estimate(level, state, parts->work) == PZ_DEAD_END ||
-           (level->options.corrals &&
-            has_corral_deadlock(level, state, parts->deadlocks, parts->work));
-}
-
-static const pz_guidance basin_guidance = {
-    .features = features_from_basin,
-    .feature_count = FEATURE_COUNT,
-    .axis_count = AXIS_COUNT,
-    .is_lost = is_lost,
-};
-
-const pz_guidance macro_push_guidance = {
-    .features = features_from_starts,
-    .feature_count = FEATURE_COUNT,
-    .axis_count = AXIS_COUNT,
-    .is_lost = is_lost,
-    .alternative = &basin_guidance,
-};
-
-const pz_guidance push_guidance = { .guess = guess };

@@ -7,7 +7,11 @@
 #include "box_search.h"
 #include "connectivity.h"
 
-enum { MAX_NODES = 1 << 17, NO_NODE = 0 };
+/* A plan from the basin is found soon or not at all. */
+enum { MAX_NODES = 1 << 17, MAX_BASIN_NODES = 1 << 15, NO_NODE = 0 };
+
+/* In a wide room, each box has so far to go that the visits of its searches run out first. */
+enum { MAX_VISITS = 3 << 20 };
 
 typedef struct plan_node {
     uint64_t priority; /* the parkings so far, above what breaks ties */
@@ -35,6 +39,7 @@ typedef struct planner {
     int *heaps;
     int heap_count;
     int best, best_astray;
+    int visits;
 } planner;
 
 enum { PARKING_SHIFT = 48, HARM_SHIFT = 16, LOOPS_PER_REGION = 4 };
@@ -61,8 +66,7 @@ static void choose_basin(planner *self)
         pz_poll(self->host);
         add_cell(memset(self->child, 0, set_size(level)), cell);
         find_basin(level, level->goals, self->child, basin, &self->search);
-        for (int word = 0; word < level->words; word++)
-            covered[word] |= basin[word];
+        add_cells(level, covered, basin);
         int boxes = count_common(level, basin, level->start);
         if (boxes > most) {
             most = boxes;
@@ -107,7 +111,8 @@ static void add_child(planner *self, int parent, int sink, int pulls)
     int node = *slot = self->count++;
     const uint64_t *state = memcpy(state_at(self, node), self->child, set_size(level));
 
-    connectivity cut = measure_connectivity(level, state, &self->work->barriers);
+    connectivity cut =
+        measure_connectivity(level, state, state_at(self, parent), &self->work->barriers);
     uint64_t parkings = (self->nodes[parent].priority >> PARKING_SHIFT) + (sink == NO_CELL);
     uint64_t harm = (uint64_t)cut.regions * LOOPS_PER_REGION + (uint64_t)cut.closed_loops;
     self->nodes[node] = (plan_node){
@@ -128,15 +133,6 @@ static void add_child(planner *self, int parent, int sink, int pulls)
     }
 }
 
-static bool can_pull_box(const pz_level *level, const uint64_t *reach, int box)
-{
-    for (pz_direction way = 0; way < PZ_DIRECTIONS; way++)
-        if (leads_within(level, reach, box, way) &&
-            leads_within(level, reach, box + level->step[way], way))
-            return true;
-    return false;
-}
-
 /* After search_box. False if the box reaches no sink. */
 static bool take_box_away(planner *self, int node, int box)
 {
@@ -150,7 +146,7 @@ static bool take_box_away(planner *self, int node, int box)
     if (!nearest)
         return false;
     remove_cell(memcpy(self->child, state_at(self, node), set_size(level)), box);
-    place_player(level, self->child, first_cell(level, self->search.area));
+    place_player(level, self->child, self->search.first_free);
     add_child(self, node, farthest->box, nearest->moves);
     return true;
 }
@@ -182,10 +178,12 @@ static void expand(planner *self, int node)
     bool taken = false;
     for (int parking = 0; parking < 2 && !taken; parking++)
         FOR_CELLS (box, level, state) {
-            if (!can_pull_box(level, self->reach, box))
+            if (!can_move_box(level, state, self->reach, box, BY_PULLING))
                 continue;
             pz_poll(self->host);
-            search_box(level, state, box, BY_PULLING, level->range, &self->search, self->work);
+            search_box(level, state, box, self->reach, BY_PULLING, ANY_DISTANCE, &self->search,
+                       self->work);
+            self->visits += self->search.count;
             if (parking)
                 park_box(self, node, box);
             else
@@ -200,8 +198,7 @@ static void add_roots(planner *self)
         if (has_cell(level->goals, cell) || has_cell(self->reach, cell))
             continue;
         flood(level, level->goals, cell, self->work->region, self->work);
-        for (int word = 0; word < level->words; word++)
-            self->reach[word] |= self->work->region[word];
+        add_cells(level, self->reach, self->work->region);
         place_player(level, memcpy(self->child, level->goals, set_size(level)), cell);
         add_child(self, NO_NODE, NO_CELL, 0);
     }
@@ -209,7 +206,7 @@ static void add_roots(planner *self)
 
 static bool is_done(const planner *self)
 {
-    return self->best_astray == 0 || self->count == self->capacity;
+    return self->best_astray == 0 || self->count == self->capacity || self->visits > MAX_VISITS;
 }
 
 static void search_plans(planner *self)
@@ -281,11 +278,11 @@ static void lay_out_planner(planner *self, arena *from)
 }
 
 /* A power of two. Few boxes need few nodes, and large states get fewer. */
-static int count_nodes(const pz_level *level)
+static int count_nodes(const pz_level *level, supply source)
 {
     enum { FEWEST_NODES = 64, MAX_STATE_BYTES = 8 << 20 };
-    int nodes = FEWEST_NODES;
-    for (int boxes = level->box_count; boxes > 0 && nodes < MAX_NODES; boxes--)
+    int nodes = FEWEST_NODES, most = source == FROM_BASIN ? MAX_BASIN_NODES : MAX_NODES;
+    for (int boxes = level->box_count; boxes > 0 && nodes < most; boxes--)
         if (2 * (size_t)nodes * set_size(level) <= MAX_STATE_BYTES)
             nodes *= 2;
     return nodes;
@@ -297,7 +294,7 @@ packing_order plan_packing(const pz_level *level, supply source, pz_host *host)
                      .host = host,
                      .source = source,
                      .count = 1,
-                     .capacity = count_nodes(level),
+                     .capacity = count_nodes(level, source),
                      .heap_count = (level->box_count + 1) * (level->box_count + 1),
                      .best_astray = INT32_MAX };
     arena memory = { 0 };

@@ -4,11 +4,13 @@
 
 #include "box_search.h"
 #include "deadlocks.h"
+#include "target.h"
 
 typedef struct quick_scratch {
     workspace *work;
     box_search search;
     struct deadlock_finder *deadlocks;
+    struct target *target;
 } quick_scratch;
 
 static inline quick_scratch lay_out_quick_scratch(const pz_level *level, arena *from)
@@ -18,6 +20,7 @@ static inline quick_scratch lay_out_quick_scratch(const pz_level *level, arena *
     parts.work = arena_take(from, 1, workspace_size(level));
     parts.search = lay_out_box_search(level, from);
     parts.deadlocks = lay_out_deadlock_finder(level, from);
+    parts.target = lay_out_target(level, from);
     return parts;
 }
 

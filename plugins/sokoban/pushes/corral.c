@@ -8,6 +8,7 @@
 #include "corral.h"
 
 #include "../reach.h"
+#include "../words.h"
 
 typedef struct zone {
     const pz_level *level;
@@ -53,13 +54,9 @@ static void add_region(zone *grown)
     const pz_level *level = grown->level;
     const uint64_t *region = grown->work->region;
     memcpy(grown->work->zone, region, set_size(level));
-    FOR_CELLS (box, level, grown->state) {
-        bool touches = false;
-        for (pz_direction way = 0; way < PZ_DIRECTIONS; way++)
-            touches |= has_cell(region, box + has_exit(level, box, way) * level->step[way]);
-        if (touches)
-            add_to_zone(grown, box);
-    }
+    find_touching(level, grown->state, region, grown->work->fence);
+    FOR_CELLS (box, level, grown->work->fence)
+        add_to_zone(grown, box);
 }
 
 static bool holds_work(const pz_level *level, const uint64_t *state, const uint64_t *cells)
@@ -79,6 +76,8 @@ static int grow_zone(const pz_level *level, const uint64_t *state, int bar, work
     for (int head = 0; head < grown.size; head++) {
         int cell = work->zone_queue[head];
         bool is_box = has_cell(state, cell);
+        if (!is_box && has_cell(work->leaks, cell))
+            return NO_CORRAL;
         for (pz_direction way = 0; way < PZ_DIRECTIONS; way++) {
             if (!is_box)
                 add_to_zone(&grown, cell + has_exit(level, cell, way) * level->step[way]);
@@ -86,7 +85,7 @@ static int grow_zone(const pz_level *level, const uint64_t *state, int bar, work
                 return NO_CORRAL;
         }
     }
-    return holds_work(level, state, work->zone) ? grown.pushes : NO_CORRAL;
+    return grown.pushes;
 }
 
 /* Most regions have a box on their fence that can be pushed along outside them. */
@@ -110,13 +109,9 @@ static void mark_leaks(const pz_level *level, const uint64_t *state, workspace *
 /* Takes the region of `seed` off the untried cells, and says whether it has no known leak. */
 static bool try_region(const pz_level *level, const uint64_t *state, int seed, workspace *work)
 {
-    uint64_t leaks = 0;
     flood(level, state, seed, work->region, work);
-    for (int word = 0; word < level->words; word++) {
-        work->untried[word] &= ~work->region[word];
-        leaks |= work->region[word] & work->leaks[word];
-    }
-    return !leaks;
+    remove_cells(level, work->untried, work->region);
+    return !sets_meet(level, work->region, work->leaks);
 }
 
 int find_corral(const pz_level *level, const uint64_t *state, workspace *work)
@@ -128,9 +123,13 @@ int find_corral(const pz_level *level, const uint64_t *state, workspace *work)
     for (int word = 0; word < level->words; word++)
         while (work->untried[word] && fewest != 0) {
             int seed = word * 64 + __builtin_ctzll(work->untried[word]);
-            if (!try_region(level, state, seed, work))
+            int pushes = try_region(level, state, seed, work)
+                             ? grow_zone(level, state, fewest, work)
+                             : NO_CORRAL;
+            if (pushes != NO_CORRAL && !holds_work(level, state, work->zone))
                 continue;
-            int pushes = grow_zone(level, state, fewest, work);
+            /* A zone that grows into this region would hardly do better. */
+            add_cells(level, work->leaks, work->region);
             if (pushes != NO_CORRAL) {
                 fewest = pushes;
                 memcpy(work->best_zone, work->zone, set_size(level));

@@ -2,6 +2,7 @@
 
 /* Of floor cells times boxes, to which a table's size and the time to fill it are proportional. */
 enum { MAX_TABLE_WORK = 100000, MAX_REFILL_WORK = 20000 };
+enum { MAX_BOXES_MATCHED = 64 };
 enum { CACHE_BYTES = 2 << 20, MAX_CACHE_BITS = 10, WAYS = 4 };
 
 /* The placements from which one push leads to a given one. */
@@ -52,7 +53,7 @@ static size_t count_tables(const pz_level *level, size_t table_size)
 
 distance_cache *lay_out_distance_cache(const pz_level *level, arena *from)
 {
-    if (level->options.heuristic != BOUND_MATCHING || level->box_count > MAX_MATCHED ||
+    if (level->options.heuristic != BOUND_MATCHING || level->box_count > MAX_BOXES_MATCHED ||
         level->floor_count * level->box_count > MAX_TABLE_WORK)
         return NULL;
     arena one_table = { 0 };

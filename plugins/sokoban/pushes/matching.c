@@ -23,11 +23,13 @@ static const int32_t *costs_of(const matching *pairs, int32_t row)
 static void add_row(matching *pairs, int32_t row)
 {
     int64_t distance[MAX_MATCHED], offset = 0;
-    int8_t before[MAX_MATCHED] = { 0 };
-    int column = NO_COLUMN;
-    uint64_t all = UINT64_MAX >> (MAX_MATCHED - pairs->size), open = all;
-    for (int other = 0; other < pairs->size; other++)
+    int16_t before[MAX_MATCHED], columns[MAX_MATCHED]; /* the first `open` are not yet passed */
+    int column = NO_COLUMN, open = pairs->size;
+    for (int other = 0; other < pairs->size; other++) {
         distance[other] = INT64_MAX;
+        before[other] = NO_COLUMN;
+        columns[other] = (int16_t)other;
+    }
 
     int32_t mover = row;
     do {
@@ -36,23 +38,24 @@ static void add_row(matching *pairs, int32_t row)
             offset = distance[column] - costs[column] - pairs->price[column];
         /* The key puts a free column first among equals, since it ends the path. */
         int64_t best_key = INT64_MAX;
-        for (uint64_t left = open; left; left &= left - 1) {
-            int other = __builtin_ctzll(left);
+        for (int place = 0; place < open; place++) {
+            int other = columns[place];
             int64_t through = offset + costs[other] + pairs->price[other];
-            before[other] = (int8_t)(through < distance[other] ? column : before[other]);
+            before[other] = (int16_t)(through < distance[other] ? column : before[other]);
             distance[other] = through < distance[other] ? through : distance[other];
             int64_t key = (distance[other] * 2 + (pairs->row_at[other] != NO_ROW)) * MAX_MATCHED;
-            best_key = key + other < best_key ? key + other : best_key;
+            best_key = key + place < best_key ? key + place : best_key;
         }
-        column = (int)(best_key & (MAX_MATCHED - 1));
-        open &= ~((uint64_t)1 << column);
+        int16_t *best = &columns[best_key & (MAX_MATCHED - 1)];
+        column = *best;
+        *best = columns[--open];
+        columns[open] = (int16_t)column;
         mover = pairs->row_at[column];
     } while (mover != NO_ROW);
 
-    for (uint64_t passed = all & ~open; passed; passed &= passed - 1)
-        pairs->price[__builtin_ctzll(passed)] +=
-            distance[column] - distance[__builtin_ctzll(passed)];
-    for (; before[column] != NO_COLUMN; column = (int)before[column])
+    for (int place = open; place < pairs->size; place++)
+        pairs->price[columns[place]] += distance[column] - distance[columns[place]];
+    for (; before[column] != NO_COLUMN; column = before[column])
         pairs->row_at[column] = pairs->row_at[before[column]];
     pairs->row_at[column] = row;
 }

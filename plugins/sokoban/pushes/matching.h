@@ -4,7 +4,7 @@
 
 #include <stdint.h>
 
-enum { MAX_MATCHED = 64 };
+enum { MAX_MATCHED = 512 };
 
 typedef struct matching {
     int size;

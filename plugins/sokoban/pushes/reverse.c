@@ -40,8 +40,7 @@ static bool goal_by_region(const pz_level *level, uint64_t index, void *state, w
         bool is_least = !normalise(level, state, first, work);
         if (is_least && index-- == 0)
             return has_goals(level);
-        for (int word = 0; word < level->words; word++)
-            work->zone[word] &= ~work->region[word];
+        remove_cells(level, work->zone, work->region);
     }
     return false;
 }

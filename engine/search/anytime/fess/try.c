@@ -17,6 +17,7 @@ typedef struct pz_fess_node {
     uint16_t weight;     /* of the unadvised moves on its path */
     uint8_t status;
     uint8_t batches; /* of children that have been stored */
+    bool may_repeat; /* it is a root, or was better than any expanded state when it was queued */
 } fess_node;
 
 static const void *state_at(const pz_fess_try *self, pz_id id)
@@ -46,7 +47,9 @@ static bool is_lost(const pz_fess_try *self, const void *state)
 
 static bool queue_node(pz_fess_try *self, pz_cell_entry entry)
 {
-    self->nodes[entry.id] = (fess_node){ .try_number = self->number,
+    bool may_repeat = self->best == PZ_NO_ID || entry.features < self->best_features;
+    self->nodes[entry.id] = (fess_node){ .may_repeat = may_repeat,
+                                         .try_number = self->number,
                                          .cell = entry.cell,
                                          .weight = (uint16_t)entry.weight };
     return pz_cells_put(&self->cells, entry);
@@ -100,12 +103,16 @@ static bool list_candidates(pz_fess_try *self, pz_id id)
     const fess_node *node = &self->nodes[id];
     unsigned weight = node->batches ? unadvised_weight(self, node) : node->weight;
     uint64_t worst = pz_features_mask(&self->variant.layout, self->variant.layout.count);
+    const pz_store *store = &self->forest->states;
+    for (size_t i = 0; i < self->successors->count; i++)
+        __builtin_prefetch(pz_store_home(
+            store, pz_state_hash(pz_successor_state(self->successors, i), store->state_size)));
     self->candidate_count = 0;
     for (size_t i = 0; i < self->successors->count; i++) {
         const void *state = pz_successor_state(self->successors, i);
         if ((i + 1) % CHILDREN_PER_POLL == 0 && !pz_budget_poll(self->search->budget))
             return false;
-        pz_id known = pz_store_find(&self->forest->states, state);
+        pz_id known = pz_store_find(store, state);
         if (meets(self, id, i, known))
             return true;
         if (is_known(self, known, weight))
@@ -226,7 +233,7 @@ static bool expand_from_cell(pz_fess_try *self, pz_id cell)
         const fess_node *node = &self->nodes[entry.id];
         if (node->status == CLOSED)
             continue;
-        if (node->status == QUEUED && self->forest->links[entry.id].parent != PZ_NO_ID) {
+        if (node->status == QUEUED && !node->may_repeat) {
             uint16_t *repeats = repeats_of(self, &entry);
             uint64_t weight = node->weight + (uint64_t)*repeats * self->variant.repeat_weight;
             if (weight > entry.weight && weight <= PZ_CELL_MAX_WEIGHT) {
