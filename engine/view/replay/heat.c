@@ -26,18 +26,22 @@ static bool make_room(heat_counter *self)
 static void count_state(heat_counter *self, const void *state)
 {
     pz_scene *scene = &self->search.scene;
-    uint64_t checksum = pz_checksum(0, state, scene->walker.space.shape.state_size);
-    if (!make_room(self) || !pz_word_set_add(&self->counted, checksum, pz_word_hash(checksum)))
+    if (!make_room(self))
         return;
+    uint64_t checksum = pz_checksum(0, state, scene->walker.space.shape.state_size);
+    uint64_t hash = pz_word_hash(checksum);
+    /* Nearly every state is new, so the hero is looked for while its bucket is fetched. */
+    __builtin_prefetch(pz_word_set_home(&self->counted, hash));
+    int hero = self->heat.is_of_hero ? pz_scene_find_hero(scene, state) : PZ_NO_CELL;
+    if (!pz_word_set_add(&self->counted, checksum, hash))
+        return;
+
     self->heat.positions++;
-    if (self->heat.is_of_hero) {
-        int hero = pz_scene_find_hero(scene, state);
-        if (hero != PZ_NO_CELL)
-            self->heat.counts[hero]++;
-    } else if (pz_scene_draw_state(scene, state)) {
+    if (hero != PZ_NO_CELL)
+        self->heat.counts[hero]++;
+    else if (!self->heat.is_of_hero && pz_scene_draw_state(scene, state))
         for (size_t i = 0; i < scene->area; i++)
             self->heat.counts[i] += memcmp(&scene->cells[i], &self->start[i], sizeof(pz_cell)) != 0;
-    }
 }
 
 static void count_expansion(void *context, const void *state, pz_successors *out, size_t first)
