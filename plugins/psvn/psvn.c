@@ -2,7 +2,6 @@
 #include "psvn.h"
 
 #include <puzzle/ext/notation.h>
-#include <puzzle/ext/position.h>
 
 struct pz_level {
     pz_problem problem;
@@ -88,25 +87,15 @@ static bool skip_level(pz_host *host)
     return true;
 }
 
-static void print_value(const psvn_rules *rules, int place, int value, pz_host *host)
+static void write_level(const pz_level *level, const pz_value *start, pz_host *host)
 {
-    const domain *values = rules->domains[place];
-    if (values->values.count)
-        pz_print(host, "%s%s", place ? " " : "", values->values.words[value].text);
-    else
-        pz_print(host, "%s%d", place ? " " : "", values->first + value);
-}
-
-static void write_position(const pz_level *level, const void *state, pz_host *host)
-{
-    for (int place = 0; place < level->rules->place_count; place++)
-        print_value(level->rules, place, pz_value_of(&level->problem, state, place), host);
-}
-
-static void write_level(const pz_level *level, const pz_value *values, pz_host *host)
-{
-    for (int place = 0; place < level->rules->place_count; place++)
-        print_value(level->rules, place, values[place], host);
+    for (int place = 0; place < level->rules->place_count; place++) {
+        const domain *values = level->rules->domains[place];
+        if (values->values.count)
+            pz_print(host, "%s%s", place ? " " : "", values->values.words[start[place]].text);
+        else
+            pz_print(host, "%s%d", place ? " " : "", values->first + start[place]);
+    }
     pz_print(host, "\n");
 }
 
@@ -120,13 +109,11 @@ static pz_level *example(const pz_recipe *recipe, pz_host *host)
 }
 
 static const pz_declared_rules declared = { .write = write_level, .example = example };
-static const pz_position_text position = { .write = write_position };
 static const pz_notation notation = { .skip_level = skip_level };
 
 static const pz_extension extensions[] = {
     { PZ_EXT_MODEL, &declared, .required = true },
     { PZ_EXT_NOTATION, &notation },
-    { PZ_EXT_POSITION, &position },
     { 0 },
 };
 
