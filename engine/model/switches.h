@@ -20,6 +20,7 @@ typedef struct pz_switches {
     bool groups, product, sorting, walks, invariants, symmetry, reverse, move_pruning;
     bool ranks, narrowing, census, traps, dual, dispatch, patterns, gaps, tours, potentials,
         regions;
+    bool for_one_start; /* not an option: what is derived need not serve any other */
 } pz_switches;
 
 /* By pz_method_choice. */

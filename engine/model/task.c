@@ -75,10 +75,16 @@ bool pz_action_undoes(const pz_task *task, size_t second, size_t first)
     size_t words = task->words;
     if (!pz_states_equal(task->masks + 2 * words * first, task->masks + 2 * words * second, words))
         return false;
-    PZ_FOR_EFFECTS (effect, &task->actions[second])
-        if (effect->source != PZ_NONE ||
-            effect->value != pz_action_requires(&task->actions[first], effect->variable))
+    const pz_action *done = &task->actions[first];
+    PZ_FOR_EFFECTS (effect, &task->actions[second]) {
+        const pz_action_effect *earlier = pz_action_effect_on(done, effect->source);
+        bool restores = effect->source == PZ_NONE
+                            ? effect->value == pz_action_requires(done, effect->variable)
+                            : earlier && earlier->source == effect->variable &&
+                                  earlier->value == PZ_NONE && effect->value == PZ_NONE;
+        if (!restores)
             return false;
+    }
     return true;
 }
 

@@ -152,7 +152,7 @@ bool pz_action_allows(const pz_action *action, uint32_t variable, uint32_t value
 /* The effect on a variable, or NULL. */
 const pz_action_effect *pz_action_effect_on(const pz_action *action, uint32_t variable);
 
-/* Whether `second` stores just the values that `first` required and overwrote. */
+/* Whether `second` puts back just what `first` has overwritten or moved. */
 bool pz_action_undoes(const pz_task *task, size_t second, size_t first);
 
 /* Tests the conditions one by one: the plain twin of the matchers. */

@@ -42,7 +42,8 @@ static void rewrite(pz_derivation *derivation, const uint64_t *declared)
     const pz_switches *switches = &derivation->switches;
     uint64_t state[PZ_MAX_STATE_WORDS];
     if (switches->narrowing)
-        pz_narrowing_init(&derivation->narrowing, derivation->stepwise, declared);
+        pz_narrowing_init(&derivation->narrowing, derivation->stepwise, declared,
+                          switches->for_one_start);
     adopt(derivation, derivation->narrowing.task, declared, state);
     if (switches->groups)
         pz_recoding_init(&derivation->merged, PZ_MERGE_FLAGS, derivation->stepwise, state);

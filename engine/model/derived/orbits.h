@@ -40,4 +40,10 @@ static inline uint64_t pz_orbits_work(const pz_orbits *orbits)
     return orbits->group_size ? orbits->slice_count * (orbits->octets + 2 * orbits->words) / 2 : 0;
 }
 
+/* Whether that is worth it for a search that may never meet an image of one of its states. */
+static inline bool pz_orbits_are_cheap(const pz_orbits *orbits)
+{
+    return pz_orbits_work(orbits) <= 32;
+}
+
 #endif

@@ -139,7 +139,7 @@ static bool begin(pz_run *run)
                                           instance->roots.items, instance->root_costs.count)))
         return pz_budget_stop(budget, PZ_STOP_MEMORY);
     bool going = pz_tree_init(&self->tree, instance->task, false, budget);
-    self->tree.orbits = &derivation->orbits;
+    self->tree.orbits = pz_orbits_are_cheap(&derivation->orbits) ? &derivation->orbits : NULL;
     for (size_t i = 0; going && i < instance->root_costs.count; i++)
         going = pz_tree_add_root(&self->tree, instance->roots.items + i * instance->task->words,
                                  instance->root_costs.items[i]) &&

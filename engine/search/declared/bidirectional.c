@@ -141,7 +141,8 @@ static pz_run_status advance(pz_run *run, uint64_t limit)
  * start is symmetric. */
 static bool meets_images(const pz_instance *instance)
 {
-    return !instance->shared->perimeter.exists ||
+    return (!instance->shared->perimeter.exists &&
+            pz_orbits_are_cheap(&instance->derivation->orbits)) ||
            pz_symmetries_fix(&instance->derivation->symmetries, instance->task,
                              instance->roots.items);
 }
@@ -177,7 +178,7 @@ static void end(pz_run *run)
     pz_resources *shared = run->instance->shared;
     shared->perimeter.searches++;
     shared->perimeter.search_widths += self->width;
-    if (!shared->perimeter.exists && self->tree.store.count > 0)
+    if (!shared->perimeter.exists && self->tree.orbits && self->tree.store.count > 0)
         pz_regions_note_search(&shared->regions, &self->tree.store, run->work);
     pz_tree_free(&self->tree);
 }

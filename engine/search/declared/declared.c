@@ -14,6 +14,7 @@ typedef struct staged_solver {
     pthread_mutex_t lock;
     pz_portfolio *plain; /* in which nothing is derived */
     pz_portfolio *derived[MOST_SHARED];
+    pz_text own_report; /* of the last case, if it had a portfolio to itself */
     _Atomic uint64_t plainly_expanded;
 } staged_solver;
 
@@ -29,6 +30,7 @@ static void *make_solver(pz_ruleset *ruleset, void *context)
 static void free_solver(void *content)
 {
     staged_solver *self = content;
+    pz_text_free(&self->own_report);
     pz_portfolio_free(self->plain);
     for (size_t i = 0; i < MOST_SHARED; i++)
         pz_portfolio_free(self->derived[i]);
@@ -37,12 +39,9 @@ static void free_solver(void *content)
 }
 
 /* Makes the portfolio for this level, if there is none yet. Gives up if it does not serve. */
-static pz_status solve_by(staged_solver *self, pz_portfolio **slot, pz_search *search,
-                          const pz_declared_level *level, uint64_t most_expanded)
+static pz_status solve_by(staged_solver *self, pz_portfolio **slot, pz_switches switches,
+                          pz_search *search, const pz_declared_level *level, uint64_t most_expanded)
 {
-    pz_switches switches = level->ruleset->switches;
-    if (slot == &self->plain)
-        switches = (pz_switches){ .after = switches.after, .method = PZ_METHOD_BIDIRECTIONAL };
     pthread_mutex_lock(&self->lock);
     if (!*slot)
         *slot = pz_portfolio_new(level->ruleset->task, &switches, level->start);
@@ -63,7 +62,8 @@ static pz_status solve_plainly(staged_solver *self, pz_search *search,
 {
     pz_result *result = search->result;
     uint64_t before = result->statistics.expanded;
-    pz_status status = solve_by(self, &self->plain, search, level, before + allowed);
+    pz_switches nothing = { level->ruleset->switches.after, PZ_METHOD_BIDIRECTIONAL };
+    pz_status status = solve_by(self, &self->plain, nothing, search, level, before + allowed);
     self->plainly_expanded += result->statistics.expanded - before;
     result->strategy = search->space.shape.costs == PZ_COSTS_UNIT ? pz_bfs_strategy.name
                                                                   : pz_dijkstra_strategy.name;
@@ -71,19 +71,41 @@ static pz_status solve_plainly(staged_solver *self, pz_search *search,
     return status;
 }
 
+static void keep_for_report(staged_solver *self, pz_portfolio *own)
+{
+    pthread_mutex_lock(&self->lock);
+    pz_text_truncate(&self->own_report, 0);
+    if (own)
+        pz_portfolio_report(own, &self->own_report);
+    pthread_mutex_unlock(&self->lock);
+    pz_portfolio_free(own);
+}
+
+/* Whether the start holds much of the puzzle, as a deal of cards does, so that states would be far
+ * shorter in a derivation of its own. */
+static bool fixes_much(const pz_declared_level *level)
+{
+    const pz_task *task = level->ruleset->task;
+    return level->ruleset->switches.narrowing && task->words > 1 && pz_task_only_sets(task) &&
+           pz_narrowest_bits(task, level->start) * 3 <= task->words * 64;
+}
+
 static pz_status solve(staged_solver *self, pz_search *search, const pz_declared_level *level)
 {
-    uint64_t allowed = (uint64_t)level->ruleset->switches.after, spent = self->plainly_expanded;
+    pz_switches switches = level->ruleset->switches;
+    uint64_t allowed = (uint64_t)switches.after, spent = self->plainly_expanded;
     pz_status status =
         spent < allowed ? solve_plainly(self, search, level, allowed - spent) : PZ_STATUS_GAVE_UP;
-    for (size_t i = 0; status == PZ_STATUS_GAVE_UP && i < MOST_SHARED; i++)
-        status = solve_by(self, &self->derived[i], search, level, UINT64_MAX);
-    if (status == PZ_STATUS_GAVE_UP && allowed > 0)
+    size_t shared = status == PZ_STATUS_GAVE_UP && !fixes_much(level) ? MOST_SHARED : 0;
+    for (size_t i = 0; status == PZ_STATUS_GAVE_UP && i < shared; i++)
+        status = solve_by(self, &self->derived[i], switches, search, level, UINT64_MAX);
+    if (status == PZ_STATUS_GAVE_UP && spent >= allowed && allowed > 0)
         status = solve_plainly(self, search, level, allowed);
     pz_portfolio *own = NULL;
+    switches.for_one_start = true;
     if (status == PZ_STATUS_GAVE_UP)
-        status = solve_by(self, &own, search, level, UINT64_MAX);
-    pz_portfolio_free(own);
+        status = solve_by(self, &own, switches, search, level, UINT64_MAX);
+    keep_for_report(self, own);
     return status;
 }
 
@@ -175,5 +197,6 @@ void pz_declared_report(const pz_case *puzzle, pz_text *lines)
     pthread_mutex_lock(&self->lock);
     for (size_t i = 0; i < MOST_SHARED && self->derived[i]; i++)
         pz_portfolio_report(self->derived[i], lines);
+    pz_text_add(lines, pz_text_string(&self->own_report));
     pthread_mutex_unlock(&self->lock);
 }

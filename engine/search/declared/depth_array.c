@@ -2,6 +2,8 @@
 
 #include "search/closed/prefault.h"
 
+#include <puzzle/bits.h>
+
 enum { BATCH = 256, SLICE_BITS = 11, MOST_RANKS = INT32_MAX };
 
 size_t pz_depth_array_size(const pz_task *task)
@@ -60,12 +62,15 @@ bool pz_depth_array_init(pz_depth_array *array, const pz_tree *tree, pz_budget *
         return pz_budget_stop(budget, PZ_STOP_MEMORY);
     if (!copy_states(&array->layer, tree, tree->next, ends[array->depth], budget) ||
         !copy_states(&array->next_layer, tree, ends[array->depth], array->count, budget) ||
+        !(array->seen = pz_alloc_prefaulted(budget, pz_words_for(pz_depth_array_size(task)),
+                                            sizeof *array->seen)) ||
         !(array->depths =
               pz_alloc_prefaulted(budget, pz_depth_array_size(task), sizeof *array->depths)))
         return false;
     for (pz_id id = 0, depth = 0; id < array->count; id++) {
         depth += depth <= array->depth && id == ends[depth];
         *pz_depth_entry(array, *pz_tree_state(tree, id)) = (uint16_t)(depth + 1);
+        pz_bit_set(array->seen, pz_depth_rank(array, *pz_tree_state(tree, id)));
     }
     return true;
 }
@@ -73,6 +78,7 @@ bool pz_depth_array_init(pz_depth_array *array, const pz_tree *tree, pz_budget *
 void pz_depth_array_free(pz_depth_array *array)
 {
     pz_memory_free(array->depths);
+    pz_memory_free(array->seen);
     pz_memory_free(array->layer.items);
     pz_memory_free(array->next_layer.items);
     pz_arena_free(&array->arena);
@@ -95,22 +101,35 @@ static size_t gather(pz_depth_array *array)
     return array->generated = count;
 }
 
+/* Moves the states that are new to the front, and gives them their depth. Returns how many. */
+static size_t keep_unseen(const pz_depth_array *restrict array, uint64_t *restrict states,
+                          size_t count)
+{
+    uint64_t *restrict seen = array->seen;
+    size_t kept = 0;
+    for (size_t i = 0; i < count; i++)
+        __builtin_prefetch(&seen[pz_depth_rank(array, states[i]) / 64]);
+    for (size_t i = 0; i < count; i++) {
+        size_t rank = pz_depth_rank(array, states[kept] = states[i]);
+        kept += !pz_bit_test(seen, rank);
+        pz_bit_set(seen, rank);
+    }
+    for (size_t i = 0; i < kept; i++)
+        __builtin_prefetch(pz_depth_entry(array, states[i]), 1);
+    for (size_t i = 0; i < kept; i++)
+        *pz_depth_entry(array, states[i]) = (uint16_t)(array->depth + 2);
+    return kept;
+}
+
 bool pz_depth_array_advance(pz_depth_array *array, pz_budget *budget)
 {
     pz_states *next = &array->next_layer;
     if (!PZ_ARRAY_RESERVE(budget, *next, next->count + BATCH + array->task->max_successors))
         return false;
     uint64_t *children = next->items + next->count;
-    size_t count = gather(array), kept = 0;
-    uint16_t mark = (uint16_t)(array->depth + 2);
+    size_t count = gather(array);
     pz_orbits_reduce(array->orbits, children, count);
-    for (size_t i = 0; i < count; i++)
-        __builtin_prefetch(pz_depth_entry(array, children[i]));
-    for (size_t i = 0; i < count; i++) {
-        uint16_t *entry = pz_depth_entry(array, children[kept] = children[i]), known = *entry;
-        *entry = known | (mark & -(known == 0));
-        kept += known == 0;
-    }
+    size_t kept = keep_unseen(array, children, count);
     next->count += kept;
     array->count += kept;
     if (array->done == array->layer.count) {

@@ -22,6 +22,7 @@ typedef struct pz_depth_array {
     size_t slice_count; /* 0 if a state is its own rank */
     pz_field slices[PZ_MOST_RANK_SLICES];
     uint32_t *ranks[PZ_MOST_RANK_SLICES]; /* by the value of the slice */
+    uint64_t *seen; /* a bit by rank, which is far quicker to test than a depth */
     uint32_t *legal;
     pz_arena arena;
 } pz_depth_array;
@@ -34,12 +35,17 @@ size_t pz_depth_array_size(const pz_task *task);
 bool pz_depth_array_init(pz_depth_array *array, const pz_tree *tree, pz_budget *budget);
 void pz_depth_array_free(pz_depth_array *array);
 
-static inline uint16_t *pz_depth_entry(const pz_depth_array *array, uint64_t state)
+static inline size_t pz_depth_rank(const pz_depth_array *array, uint64_t state)
 {
     size_t rank = array->slice_count ? 0 : state;
     for (size_t i = 0; i < array->slice_count; i++)
         rank += array->ranks[i][state >> array->slices[i].shift & array->slices[i].mask];
-    return &array->depths[rank];
+    return rank;
+}
+
+static inline uint16_t *pz_depth_entry(const pz_depth_array *array, uint64_t state)
+{
+    return &array->depths[pz_depth_rank(array, state)];
 }
 
 /* Expands some states of the layer, which must not be empty. A failure stops the budget, and leaves

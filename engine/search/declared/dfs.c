@@ -32,7 +32,8 @@ typedef struct pz_failures {
 /* A state on the stack. Its words, those of its image and its sleep set lie in arrays of their own.
  */
 typedef struct stacked_state {
-    uint64_t hash; /* of the image */
+    pz_sums surplus; /* of the pagoda functions, or more */
+    uint64_t hash;   /* of the image */
     pz_cost left;
     bool is_open; /* it is on the path, and the states above it are its children */
 } stacked_state;
@@ -108,16 +109,21 @@ static size_t list_hopeful(pz_run *run)
     const uint64_t *awake = self->awake.items + top * self->set_words;
     const pz_potentials *pagodas = &self->failures->pagodas;
     size_t count = pz_task_legal_among(task, state, awake, self->legal), kept = 0;
-    pz_sums surplus;
-    if (count > 0 && pagodas->count > 0)
-        pz_potentials_surplus(pagodas, state, &surplus);
+    const pz_sums *surplus = &self->stack.items[top].surplus;
     for (size_t i = 0; i < count; i++) {
         uint32_t action = self->legal[kept] = self->legal[i];
-        bool is_forbidden = pagodas->count > 0 && pz_potentials_forbid(pagodas, &surplus, action);
+        bool is_forbidden = pagodas->count > 0 && pz_potentials_forbid(pagodas, surplus, action);
         run->instance->savings[PZ_SAVED_BY_POTENTIALS] += is_forbidden;
         kept += !is_forbidden & (task->actions[action].cost <= self->stack.items[top].left);
     }
     return kept;
+}
+
+static void work_out_surpluses(graded_search *self, size_t words)
+{
+    for (size_t i = 0; i < self->stack.count; i++)
+        pz_potentials_surplus(&self->failures->pagodas, self->states.items + i * words,
+                              &self->stack.items[i].surplus);
 }
 
 /* Lessons take a small part of the work, and less each time that one finds nothing. */
@@ -128,6 +134,8 @@ static void learn_from_failure(pz_run *run, const uint64_t *state)
     if (pz_potentials_estimate(&failures->pagodas, state) == PZ_DEAD_END)
         return;
     bool learnt = pz_potentials_learn(&failures->pagodas, state, true, &work);
+    if (learnt)
+        work_out_surpluses(run->state, run->instance->task->words);
     if (failures->pagodas.count == PZ_MOST_POTENTIALS)
         failures->next_lesson = UINT64_MAX;
     else if (run->instance->derivation->switches.after > 0)
@@ -164,9 +172,15 @@ PZ_BY_WORDS void expand(pz_run *run, size_t count, size_t words)
         uint32_t action = self->legal[count - 1 - i];
         pz_task_apply(task, action, states - words, states + i * words, words);
         pz_state_assign(images + i * words, states + i * words, words);
-        children[i] = (stacked_state){ .left = parent->left - task->actions[action].cost };
+        children[i].left = parent->left - task->actions[action].cost;
+        children[i].is_open = false;
+        if (self->failures->pagodas.count > 0)
+            pz_potentials_add(&self->failures->pagodas, &parent->surplus, action,
+                              &children[i].surplus);
     }
-    pz_orbits_reduce(&run->instance->derivation->orbits, images, count);
+    const pz_orbits *orbits = &run->instance->derivation->orbits;
+    if (pz_orbits_are_cheap(orbits))
+        pz_orbits_reduce(orbits, images, count);
     for (size_t i = 0; i < count; i++) {
         children[i].hash = pz_words_hash(images + i * words, words);
         if (perimeter->exists && children[i].left < perimeter->radius)
@@ -179,6 +193,15 @@ PZ_BY_WORDS void expand(pz_run *run, size_t count, size_t words)
     self->stack.count += count;
 }
 
+static bool is_in_perimeter(const pz_instance *instance, uint64_t *image)
+{
+    pz_cost distance;
+    if (!pz_orbits_are_cheap(&instance->derivation->orbits))
+        pz_orbits_reduce(&instance->derivation->orbits, image, 1);
+    pz_perimeter_find(&instance->shared->perimeter, image, 1, &distance);
+    return distance != PZ_EXHAUSTED;
+}
+
 PZ_BY_WORDS pz_run_status descend(pz_run *run, uint64_t limit, size_t words)
 {
     graded_search *self = run->state;
@@ -186,7 +209,7 @@ PZ_BY_WORDS pz_run_status descend(pz_run *run, uint64_t limit, size_t words)
     const pz_perimeter *perimeter = &instance->shared->perimeter;
     while (self->stack.count > 0) {
         const stacked_state *top = &self->stack.items[self->stack.count - 1];
-        const uint64_t *state = self->images.items + (self->stack.count - 1) * words;
+        uint64_t *state = self->images.items + (self->stack.count - 1) * words;
         uint64_t *slot = slot_of(self->failures, top->hash, words);
         if (top->is_open) {
             pz_state_assign(slot, state, words);
@@ -195,9 +218,7 @@ PZ_BY_WORDS pz_run_status descend(pz_run *run, uint64_t limit, size_t words)
                 3 * top->left >= 2 * run->bound)
                 learn_from_failure(run, state);
         } else if (perimeter->exists && top->left < perimeter->radius) {
-            pz_cost distance;
-            pz_perimeter_find(perimeter, state, 1, &distance);
-            if (distance != PZ_EXHAUSTED)
+            if (is_in_perimeter(instance, state))
                 return PZ_FOUND;
         } else if (top->left == 0) {
             if (pz_task_is_goal(instance->task, state))
@@ -293,7 +314,8 @@ static bool begin(pz_run *run)
     pz_orbits_reduce(&instance->derivation->orbits, self->images.items, 1);
     memset(self->awake.items, 0xff, self->set_words * sizeof *self->awake.items);
     self->stack.items[self->stack.count++] =
-        (stacked_state){ pz_words_hash(self->images.items, task->words), left };
+        (stacked_state){ .hash = pz_words_hash(self->images.items, task->words), left };
+    work_out_surpluses(self, task->words);
     run->bound = left;
     return true;
 }

@@ -49,9 +49,12 @@ static bool add_first_legs(pz_instance *instance)
     return added;
 }
 
-/* On a pipe, as many as there have been. */
-static uint64_t expect_cases(const pz_search *search, uint64_t earlier)
+/* On a pipe, as many as there have been. Levels below a file of rules are known to share those. */
+static uint64_t expect_cases(const pz_search *search, pz_resources *shared)
 {
+    uint64_t earlier = shared->cases++;
+    if (shared->derivation->switches.for_one_start || search->own_tables)
+        return 0;
     uint64_t ahead = search->space.query.puzzle->cases_ahead;
     if (ahead == UINT64_MAX)
         return earlier;
@@ -67,7 +70,7 @@ bool pz_instance_init(pz_instance *instance, pz_search *search, pz_resources *sh
                                shared->derivation,
                                shared->derivation->task,
                                stepwise_start,
-                               expect_cases(search, shared->cases++),
+                               expect_cases(search, shared),
                                .meter = pz_meter_start(search->budget) };
     instance->legal =
         pz_budget_alloc(search->budget, instance->task->max_successors, sizeof(uint32_t));
@@ -123,14 +126,15 @@ void pz_instance_grant_databases(pz_instance *instance, int64_t work)
     instance->shared->database_grants += work;
 }
 
-/* Larger databases save most of the work ahead. This case is taken to be half done. */
+/* Larger databases save most of the work ahead. This case is taken to be half done, and the mean of
+ * a few is not trusted. */
 static int64_t database_credit(const pz_instance *instance)
 {
     const pz_resources *shared = instance->shared;
     int64_t cases = (int64_t)(shared->cases - shared->database_cases) + 1;
     int64_t ahead = (int64_t)instance->cases_ahead;
     ahead = ahead < MOST_LEVERAGE * cases ? ahead : MOST_LEVERAGE * cases;
-    return instance->database_grants + shared->database_grants / cases * ahead * 2 / 3;
+    return instance->database_grants + shared->database_grants / (cases + 3) * ahead * 2 / 3;
 }
 
 bool pz_instance_grow_perimeter(pz_instance *instance, size_t widest)

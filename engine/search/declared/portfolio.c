@@ -108,14 +108,12 @@ static unsigned scale_of(uint64_t work)
 
 /* The functions from here to `account` are called with the lock held. */
 
-/* The perimeter serves dfs too, so the bidirectional search has nothing to add to that. */
 static void open_trial(portfolio_run *self)
 {
     pz_portfolio *portfolio = self->portfolio;
     for (pz_method_choice choice = PZ_METHOD_AUTO + 1; choice < PZ_METHOD_END; choice++) {
         pz_method_record *record = &portfolio->records[choice];
-        if (choice == portfolio->leader || portfolio->work < record->next_trial ||
-            (choice == PZ_METHOD_BIDIRECTIONAL && portfolio->leader == PZ_METHOD_DFS))
+        if (choice == portfolio->leader || portfolio->work < record->next_trial)
             continue;
         uint64_t allowance = portfolio->work / record->share + 1;
         record->next_trial = 2 * portfolio->work + 1;
@@ -125,13 +123,16 @@ static void open_trial(portfolio_run *self)
     }
 }
 
+/* The winner of a short trial gets a full one at once, as a short one may be won by luck. */
 static void close_trial(pz_portfolio *portfolio)
 {
     const pz_trial *trial = &portfolio->trial;
     pz_method_record *record = &portfolio->records[trial->challenger];
-    if (trial->won > WINNING_MARGIN * trial->lost) {
+    bool has_won = trial->won > WINNING_MARGIN * trial->lost;
+    if (has_won && record->share > FIRST_SHARE) {
+        *record = (pz_method_record){ record->work, record->cases_finished, 0, FIRST_SHARE };
+    } else if (has_won) {
         portfolio->records[portfolio->leader].next_trial = 2 * portfolio->work;
-        record->share = FIRST_SHARE;
         portfolio->leader = trial->challenger;
     } else if (trial->won == 0 && trial->is_far_behind && record->share < HOPELESS_SHARE) {
         record->share *= 4;
@@ -154,11 +155,8 @@ static double forecast(const method_run *method, unsigned horizon)
                                      ((double)horizon - now);
 }
 
-/* Under a grading the cost is known from the start, so only finishing counts. */
 static bool challenger_is_ahead(const portfolio_run *self)
 {
-    if (self->instance.derivation->grading)
-        return false;
     const method_run *leader = &self->by_method[self->leader];
     unsigned horizon = scale_of(leader->run.work) + FORESIGHT;
     return forecast(&self->by_method[self->challenger], horizon) > forecast(leader, horizon);
@@ -193,7 +191,8 @@ static void account(portfolio_run *self, pz_method_choice ran, uint64_t work,
     portfolio->records[ran].cases_finished += progress == PZ_FOUND || progress == PZ_REFUTED;
     if (ran && self->challenger && self->challenger == portfolio->trial.challenger)
         judge_turn(self, ran, work, progress);
-    if (!portfolio->trial.challenger)
+    /* Under a grading the cost is known, so there is no bound to race for. */
+    if (!portfolio->trial.challenger && portfolio->leader != PZ_METHOD_DFS)
         open_trial(self);
     self->leader = portfolio->leader;
     self->challenger = portfolio->trial.challenger;

@@ -13,6 +13,7 @@
 #include "search/open/open_list.h"
 
 #define PZ_EXHAUSTED UINT64_MAX
+#define PZ_CACHED_STATES (1 << 16) /* about so many fit in the nearer caches */
 
 typedef PZ_ARRAY(uint64_t) pz_states; /* end to end; the count is of words */
 
@@ -74,8 +75,8 @@ bool pz_tree_expand(pz_tree *tree, pz_id id);
 /* The work of the last call, in rough nanoseconds. */
 static inline uint64_t pz_tree_work(const pz_tree *tree)
 {
-    size_t per_child = 16 + 6 * tree->task->words + (tree->layered ? 0 : 30) +
-                       (tree->orbits ? pz_orbits_work(tree->orbits) : 0);
+    size_t per_child = (tree->store.count < PZ_CACHED_STATES ? 12 : 32) + 6 * tree->task->words +
+                       (tree->layered ? 0 : 30) + (tree->orbits ? pz_orbits_work(tree->orbits) : 0);
     return tree->task->action_matcher.work * (tree->expanded + 1) + per_child * tree->generated;
 }
 

@@ -33,7 +33,7 @@ static void cut_round(pz_crossings *bound, clustering *self, size_t name)
         return;
     PZ_FOR_BITS (other, self->names & ~BIT(name))
         self->slack[other][name] = self->slack[name][other] -= cut.width;
-    for (size_t i = 0; i < bound->tours->subgoal_count; i++)
+    PZ_FOR_BITS (i, bound->sited)
         cut.subgoals |= (cut.places >> bound->tours->subgoals[i].site & 1) << i;
     bound->cuts[bound->cut_count++] = cut;
 }
@@ -72,38 +72,38 @@ static void find_cuts(pz_crossings *bound)
         cut_round(bound, &self, join_nearest(&self));
 }
 
-static bool does(const pz_action *action, const pz_subgoal *subgoal)
-{
-    const pz_action_effect *effect = pz_action_effect_on(action, subgoal->variable);
-    return effect && effect->value == subgoal->value;
-}
-
 static bool can_be_undone(const pz_task *task, const pz_subgoal *subgoal)
 {
     for (const pz_action *action = task->actions; action < task->actions + task->action_count;
-         action++)
-        if (pz_action_effect_on(action, subgoal->variable) && !does(action, subgoal))
+         action++) {
+        const pz_action_effect *effect = pz_action_effect_on(action, subgoal->variable);
+        if (effect && !(subgoal->done >> effect->value & 1))
             return true;
+    }
     return false;
 }
 
 /* The subgoals that may be done before this one, or with it, by a walker who starts at any of
  * `places`. Conditions on other things are ignored. */
-static uint64_t doable_before(const pz_tours *tours, const pz_subgoal *subgoal, uint64_t places)
+static uint64_t doable_before(const pz_crossings *bound, const pz_subgoal *subgoal, uint64_t places)
 {
+    const pz_tours *tours = bound->tours;
     const pz_task *task = tours->task;
     uint64_t onward[PZ_MOST_STOPS] = { 0 }, arrivals = 0, doable = 0;
     for (const pz_action *action = task->actions; action < task->actions + task->action_count;
          action++)
         if (pz_action_requires(action, tours->walker) != PZ_NONE &&
-            pz_action_requires(action, subgoal->variable) != subgoal->value)
+            !pz_subgoal_enables(subgoal, action))
             onward[pz_action_requires(action, tours->walker)] |=
                 BIT(pz_place_after(action, tours->walker));
     for (uint64_t seen = 0, fresh; (fresh = (places | arrivals) & ~seen); seen |= fresh)
         PZ_FOR_BITS (place, fresh)
             arrivals |= onward[place];
-    for (size_t i = 0; i < tours->subgoal_count; i++)
-        doable |= (arrivals >> tours->subgoals[i].site & 1) << i;
+    PZ_FOR_BITS (i, bound->sited) {
+        const pz_subgoal *other = &tours->subgoals[i];
+        bool is_later = other->variable == subgoal->variable && other->done < subgoal->done;
+        doable |= (arrivals >> other->site & !is_later) << i;
+    }
     return doable;
 }
 
@@ -112,14 +112,14 @@ static void find_order(pz_crossings *bound, const uint64_t *roots, size_t count)
 {
     const pz_tours *tours = bound->tours;
     const pz_task *task = tours->task;
-    for (size_t i = 0; i < tours->subgoal_count; i++) {
+    PZ_FOR_BITS (i, bound->sited) {
         const pz_subgoal *subgoal = &tours->subgoals[i];
-        uint64_t all = UINT64_MAX >> (64 - tours->subgoal_count), places = 0;
+        uint64_t places = 0;
         for (const uint64_t *root = roots; root < roots + count * task->words; root += task->words)
-            if (pz_state_get(task, root, subgoal->variable) != subgoal->value)
+            if (pz_subgoals_left(tours, root) >> i & 1)
                 places |= BIT(pz_state_get(task, root, tours->walker));
         if (!can_be_undone(task, subgoal))
-            bound->waiting[i] = all & ~doable_before(tours, subgoal, places) & ~BIT(i);
+            bound->waiting[i] = bound->sited & ~doable_before(bound, subgoal, places) & ~BIT(i);
         bound->awaited |= (uint64_t)(bound->waiting[i] != 0) << i;
     }
 }
@@ -128,6 +128,8 @@ void pz_crossings_init(pz_crossings *bound, const pz_tours *tours, const uint64_
                        size_t count)
 {
     *bound = (pz_crossings){ tours };
+    for (size_t i = 0; i < tours->subgoal_count; i++)
+        bound->sited |= (uint64_t)(tours->subgoals[i].site != PZ_NONE) << i;
     find_cuts(bound);
     find_order(bound, roots, count);
 }
@@ -159,10 +161,10 @@ pz_cost pz_crossings_estimate(const pz_crossings *bound, const uint64_t *state)
 {
     const pz_tours *tours = bound->tours;
     uint32_t place = pz_state_get(tours->task, state, tours->walker);
-    uint64_t sites, left = pz_subgoals_left(tours, state, &sites), last = 0;
+    uint64_t left = pz_subgoals_left(tours, state) & bound->sited, last = 0;
     if (!left)
         return (pz_cost)tours->to_finish[place];
-    int64_t total = 0, ending[PZ_MOST_STOPS], cheapest = INT64_MAX;
+    int64_t total = 0, ending[PZ_MOST_SUBGOALS], cheapest = INT64_MAX;
     PZ_FOR_BITS (subgoal, left) {
         last |= (uint64_t) !(bound->waiting[subgoal] & left) << subgoal;
         ending[subgoal] = 2 * tours->to_finish[tours->subgoals[subgoal].site];

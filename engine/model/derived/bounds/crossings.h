@@ -17,8 +17,9 @@ typedef struct pz_crossings {
     const pz_tours *tours;
     pz_cut cuts[2 * PZ_MOST_STOPS];
     size_t cut_count;
-    uint64_t waiting[PZ_MOST_STOPS]; /* by subgoal: those that cannot be done before it */
-    uint64_t awaited;                /* the subgoals that any wait for */
+    uint64_t sited;                     /* only the subgoals that have a site count */
+    uint64_t waiting[PZ_MOST_SUBGOALS]; /* by subgoal: those that cannot be done before it */
+    uint64_t awaited;                   /* the subgoals that any wait for */
 } pz_crossings;
 
 /* The bound is sound only for what can be reached from the `count` roots, which lie end to end. */

@@ -45,6 +45,15 @@ bool pz_potentials_learn(pz_potentials *potentials, const uint64_t *state, bool 
 void pz_potentials_surplus(const pz_potentials *potentials, const uint64_t *state,
                            pz_sums *surplus);
 
+/* The surplus after an action is at most what this writes. */
+static inline void pz_potentials_add(const pz_potentials *potentials, const pz_sums *surplus,
+                                     size_t action, pz_sums *after)
+{
+#pragma GCC unroll 4
+    for (size_t i = 0; i < PZ_SUM_OCTETS; i++)
+        after->octets[i] = surplus->octets[i] + potentials->gains[action].octets[i];
+}
+
 /* For potentials that are all of rate 0, and at least one. */
 static inline bool pz_potentials_forbid(const pz_potentials *potentials, const pz_sums *surplus,
                                         size_t action)

@@ -1,6 +1,6 @@
-/* A path through some sites costs at least a spanning tree of them, and the ways to the first and
- * from the last. A penalty on each site adds the same to every such path, and well-chosen penalties
- * make the tree look more like one (Held and Karp, 1970). */
+/* A path through some subgoals costs at least a spanning tree of them, and the ways to the first
+ * and from the last. A penalty on each one adds the same to every such path, and well-chosen
+ * penalties make the tree look more like one (Held and Karp, 1970). */
 #ifndef PZ_MODEL_DERIVED_BOUNDS_SPANNING_TREE_H
 #define PZ_MODEL_DERIVED_BOUNDS_SPANNING_TREE_H
 
@@ -11,10 +11,11 @@
 /* The penalties for one search, and the trees that it has worked out lately. */
 typedef struct pz_spanning {
     const pz_tours *tours;
-    int64_t penalties[PZ_MOST_STOPS];
-    int64_t links[PZ_MOST_STOPS][PZ_MOST_STOPS]; /* the cheaper direction, with both penalties */
+    int64_t penalties[PZ_MOST_SUBGOALS];
+    int64_t links[PZ_MOST_SUBGOALS]
+                 [PZ_MOST_SUBGOALS]; /* the cheaper direction, with both penalties */
     struct {
-        uint64_t sites;
+        uint64_t left;
         int64_t cost;
     } trees[PZ_TREES_KEPT];
 } pz_spanning;

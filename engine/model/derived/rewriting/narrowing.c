@@ -2,11 +2,15 @@
 
 #include "model/builder.h"
 
+#include <puzzle/bits.h>
+
 /* Variables that are copied or compared with each other form a class, and keep the same values. */
 typedef struct narrower {
     const pz_task *task;
     uint32_t *links; /* by variable: another of its class, or itself if it stands for the class */
     bool *is_kept;   /* by fact of a variable that stands for its class */
+    uint32_t *sizes; /* of the new variables */
+    pz_arena arena;
 } narrower;
 
 static uint32_t class_of(const narrower *self, uint32_t variable)
@@ -34,7 +38,33 @@ static bool *kept_by(const narrower *self, uint32_t variable)
     return self->is_kept + self->task->first_fact[class_of(self, variable)];
 }
 
-static void choose_values(const narrower *self, const uint64_t *state)
+static bool may_be_legal(const narrower *self, const pz_action *action)
+{
+    PZ_FOR_CONDITIONS (condition, action)
+        if (condition->kind == PZ_IF_EQUAL &&
+            !kept_by(self, condition->variable)[condition->operand])
+            return false;
+    return true;
+}
+
+/* Returns whether that added any. */
+static bool keep_stored_values(const narrower *self)
+{
+    const pz_task *task = self->task;
+    bool added = false;
+    for (const pz_action *action = task->actions; action < task->actions + task->action_count;
+         action++)
+        for (uint32_t i = may_be_legal(self, action) ? action->effect_count : 0; i-- > 0;)
+            if (action->effects[i].source == PZ_NONE) {
+                bool *is_kept =
+                    &kept_by(self, action->effects[i].variable)[action->effects[i].value];
+                added |= !*is_kept;
+                *is_kept = true;
+            }
+    return added;
+}
+
+static void choose_values(const narrower *self, const uint64_t *state, bool is_tight)
 {
     const pz_task *task = self->task;
     for (uint32_t variable = 0; variable < task->variable_count; variable++)
@@ -45,16 +75,37 @@ static void choose_values(const narrower *self, const uint64_t *state)
                 kept_by(self, condition->variable)[condition->operand] = true;
     for (size_t i = 0; i < task->action_count; i++)
         PZ_FOR_EFFECTS (effect, &task->actions[i]) {
-            if (effect->value != PZ_NONE)
+            bool maps = effect->source != PZ_NONE && effect->value != PZ_NONE;
+            if (maps || (effect->source == PZ_NONE && !is_tight))
                 memset(kept_by(self, effect->variable), true, task->sizes[effect->variable]);
-            if (effect->value != PZ_NONE && effect->source != PZ_NONE)
+            if (maps)
                 memset(kept_by(self, effect->source), true, task->sizes[effect->source]);
         }
+    for (bool added = is_tight; added;)
+        added = keep_stored_values(self);
+}
+
+/* False if memory ran out. Free the arena either way. */
+static bool survey(narrower *self, const pz_task *task, const uint64_t *state, bool is_tight)
+{
+    *self = (narrower){ task, .arena.memory = task->arena.memory };
+    PZ_ARENA_NEW(&self->arena, self->links, task->variable_count);
+    PZ_ARENA_NEW(&self->arena, self->sizes, task->variable_count);
+    PZ_ARENA_NEW(&self->arena, self->is_kept, task->fact_count);
+    if (self->arena.failed)
+        return false;
+    for (uint32_t variable = 0; variable < task->variable_count; variable++)
+        self->links[variable] = variable;
+    join_classes(self, task->actions, task->action_count);
+    join_classes(self, task->goals, task->goal_count);
+    choose_values(self, state, is_tight);
+    return true;
 }
 
 /* Returns whether any is left out. */
-static bool number_values(const narrower *self, uint32_t *values, uint32_t *sizes)
+static bool number_values(const narrower *self, uint32_t *values)
 {
+    uint32_t *sizes = self->sizes;
     const pz_task *task = self->task;
     bool narrows = false;
     for (uint32_t variable = 0; variable < task->variable_count; variable++) {
@@ -79,7 +130,12 @@ static bool add_parts(const pz_narrowing *narrowing, const pz_action *action, pz
             return false;
     }
     PZ_FOR_EFFECTS (effect, action)
-        pz_builder_change(builder, *effect);
+        if (effect->source == PZ_NONE)
+            pz_builder_set(
+                builder, effect->variable,
+                narrowing->values[pz_fact(narrowing->from, effect->variable, effect->value)]);
+        else
+            pz_builder_change(builder, *effect);
     return true;
 }
 
@@ -101,25 +157,34 @@ static pz_task *build(const pz_narrowing *narrowing, const uint32_t *sizes)
     return pz_builder_finish(&builder);
 }
 
-void pz_narrowing_init(pz_narrowing *narrowing, const pz_task *task, const uint64_t *state)
+void pz_narrowing_init(pz_narrowing *narrowing, const pz_task *task, const uint64_t *state,
+                       bool is_tight)
 {
-    pz_arena scratch = { .memory = task->arena.memory };
-    *narrowing = (pz_narrowing){ task, .values = pz_memory_alloc(scratch.memory, task->fact_count,
-                                                                 sizeof(uint32_t)) };
-    narrower self = { task };
-    uint32_t *sizes = pz_arena_alloc(&scratch, task->variable_count, sizeof *sizes);
-    PZ_ARENA_NEW(&scratch, self.links, task->variable_count);
-    PZ_ARENA_NEW(&scratch, self.is_kept, task->fact_count);
-    if (!scratch.failed && narrowing->values) {
-        for (uint32_t variable = 0; variable < task->variable_count; variable++)
-            self.links[variable] = variable;
-        join_classes(&self, task->actions, task->action_count);
-        join_classes(&self, task->goals, task->goal_count);
-        choose_values(&self, state);
-        if (number_values(&self, narrowing->values, sizes))
-            narrowing->task = build(narrowing, sizes);
+    *narrowing =
+        (pz_narrowing){ task, .values = pz_memory_alloc(task->arena.memory, task->fact_count,
+                                                        sizeof(uint32_t)) };
+    narrower self;
+    if (survey(&self, task, state, is_tight) && narrowing->values &&
+        number_values(&self, narrowing->values))
+        narrowing->task = build(narrowing, self.sizes);
+    pz_arena_free(&self.arena);
+}
+
+size_t pz_narrowest_bits(const pz_task *task, const uint64_t *state)
+{
+    narrower self;
+    size_t bits = SIZE_MAX;
+    uint32_t *values = survey(&self, task, state, true)
+                           ? pz_arena_alloc(&self.arena, task->fact_count, sizeof *values)
+                           : NULL;
+    if (values) {
+        number_values(&self, values);
+        bits = 0;
+        for (size_t variable = 0; variable < task->variable_count; variable++)
+            bits += pz_bits_for(self.sizes[variable] - 1);
     }
-    pz_arena_free(&scratch);
+    pz_arena_free(&self.arena);
+    return bits;
 }
 
 void pz_narrowing_free(pz_narrowing *narrowing)

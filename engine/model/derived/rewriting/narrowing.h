@@ -1,6 +1,7 @@
 /* Variables that only pass values among themselves never hold any that they did not start with, and
  * one that no action writes keeps its value. Leaving the other values out gives shorter states and
- * fewer actions. */
+ * fewer actions. A tight narrowing also leaves out those that only illegal actions would store, as
+ * far as that shows when no value is ever lost. It seldom serves another start. */
 #ifndef PZ_MODEL_DERIVED_REWRITING_NARROWING_H
 #define PZ_MODEL_DERIVED_REWRITING_NARROWING_H
 
@@ -13,8 +14,12 @@ typedef struct pz_narrowing {
 } pz_narrowing;
 
 /* It keeps the values of `state` and of the goals. If memory runs out, all. */
-void pz_narrowing_init(pz_narrowing *narrowing, const pz_task *task, const uint64_t *state);
+void pz_narrowing_init(pz_narrowing *narrowing, const pz_task *task, const uint64_t *state,
+                       bool is_tight);
 void pz_narrowing_free(pz_narrowing *narrowing);
+
+/* The bits of a state after a tight narrowing, or SIZE_MAX if memory ran out. */
+size_t pz_narrowest_bits(const pz_task *task, const uint64_t *state);
 
 /* Changes a state of `from` in place. False if it has a value that was left out. */
 bool pz_narrow(const pz_narrowing *narrowing, uint64_t *state);
