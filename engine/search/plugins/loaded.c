@@ -1,6 +1,7 @@
 #include "search/plugins/loaded.h"
 
 #include "config/option.h"
+#include "host/locate.h"
 #include "host/plugin.h"
 #include "search/closed/store.h"
 #include "search/heuristics/evaluator.h"
@@ -29,7 +30,7 @@ static bool validate(const description *plugin, pz_error *error)
         return refuse(plugin, "it was built for a newer engine; upgrade, or rebuild it", error);
     if (plugin->version == 0)
         return refuse(plugin, "set .version = PZ_INTERFACE_VERSION", error);
-    if (!name || !*name || name[strspn(name, "abcdefghijklmnopqrstuvwxyz0123456789_-")])
+    if (!name || !pz_is_plugin_name(name))
         return refuse(plugin, "it needs a name, of a-z, 0-9, '_' and '-'", error);
     if (plugin->missing)
         return pz_error_set(error, PZ_ERROR_PLUGIN, "%s %s is missing `%s`", plugin->kind,
