@@ -5,18 +5,12 @@
 #include "cluster/tied_paths.h"
 #include "search/best_first.h"
 
-/* A node that a replayed superstep has expanded, and what it cost then. */
-typedef struct recalled_node {
-    pz_id id;
-    pz_cost cost;
-} recalled_node;
-
 typedef struct solver {
     pz_best_first astar;
     pz_rank_exchange ranks;
     bool keeps_ties;
     pz_tied_paths ties;
-    recalled_node *recalled;
+    pz_chosen_node *recalled; /* of the superstep that was last replayed */
     size_t recalled_count, recalled_capacity;
 } solver;
 
@@ -73,7 +67,7 @@ static bool recall_chosen(void *context, const void *note, size_t size)
                                &self->recalled_capacity, self->recalled_count + 1,
                                sizeof *self->recalled))
             return false;
-        self->recalled[self->recalled_count++] = (recalled_node){ id, own->graph.nodes[id].cost };
+        self->recalled[self->recalled_count++] = (pz_chosen_node){ id, own->graph.nodes[id].cost };
         if (!pz_partition_close_nodes(own, &id, 1, &expands))
             return false;
     }
@@ -113,8 +107,7 @@ static bool expand_recalled(void *context, pz_placement at, pz_statistics *tally
     solver *self = context;
     size_t stride = self->ranks.was_sampled ? SAMPLE_STRIDE : 1;
     for (size_t i = 0; i < self->recalled_count; i += stride)
-        if (!pz_hda_post_successors(&self->astar.hda, at, self->recalled[i].id,
-                                    self->recalled[i].cost, tally))
+        if (!pz_hda_post_successors(&self->astar.hda, at, &self->recalled[i], 1, tally))
             return false;
     return true;
 }

@@ -204,7 +204,7 @@ static uint64_t nodes_left(const pz_exchange *exchange)
 
 bool pz_rank_exchange_open(pz_rank_exchange *self, pz_search *search, pz_rank_task task)
 {
-    enum { FEWEST_NODES = 64, MOST_BYTES = 1 << 20 };
+    enum { FEWEST_NODES = 64, MOST_NODES = 8192, MOST_BYTES = 1 << 20 };
     *self = (pz_rank_exchange){
         .search = search, .task = task, .alone = { .ranks = 1 }, .replaying = true
     };
@@ -222,6 +222,7 @@ bool pz_rank_exchange_open(pz_rank_exchange *self, pz_search *search, pz_rank_ta
                                     .is_distributed = true,
                                     .record_size = task.record_size,
                                     .fewest_nodes = FEWEST_NODES,
+                                    .most_nodes = MOST_NODES,
                                     .most_bytes = MOST_BYTES,
                                     .sound = true,
                                     .outboxes = self->batches.outboxes,

@@ -16,7 +16,7 @@ def sets(*settings):
 
 
 THREADS = (1, 3) if SANITIZER else (1, 2, 3)  # these make 1, 2 and 8 partitions
-SPLIT = ("search.store=hash", "search.dominance=off")  # else the graph game is left whole
+SPLIT = ("graph.ranking=off", "search.dominance=off")  # else the graph game is left whole
 
 
 class SameCourse(unittest.TestCase):

@@ -18,6 +18,7 @@ bool pz_graph_open(pz_graph *graph, pz_search *search, const pz_space *space, un
 {
     *graph = (pz_graph){ .search = search,
                          .space = *space,
+                         .flags = flags,
                          .store = pz_store_hashed(space->query, space->shape.state_size),
                          .meter = pz_meter_start(search->budget),
                          .expanded_before = search->result->statistics.expanded,

@@ -47,6 +47,7 @@ typedef pz_cost pz_refiner(const void *context, const void *state, pz_cost estim
 typedef struct pz_graph {
     pz_search *search;
     pz_space space;
+    unsigned flags; /* pz_graph_flags */
     pz_store store;
     pz_node *nodes; /* by id; they move when a node is expanded */
     size_t capacity;

@@ -64,8 +64,8 @@ struct pz_exchange {
     size_t record_size;
 
     /* For one slice of hda.h in one superstep: the expansions that are worth the wait for the
-     * others, and the bytes beyond which more would gain nothing. */
-    size_t fewest_nodes, most_bytes;
+     * others, and the expansions and the bytes posted beyond which more would gain nothing. */
+    size_t fewest_nodes, most_nodes, most_bytes;
 
     bool sound;          /* nothing has failed in this process; clear it to end the search */
     pz_outbox *outboxes; /* by thread, and then by owner */

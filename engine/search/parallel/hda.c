@@ -8,10 +8,10 @@ enum {
     DIVISOR_PER_STEP = 4,
     FIRST_SIZE = 24,
     FEWEST_EXPANDED = 16 << 10, /* a shorter search is over in a moment */
-    MOST_CHOSEN = 8192,         /* in one slice */
     LEAST_WIDTH = 256,          /* nodes for each lower bound, on average */
 
-    MOST_RECEIVED = 256, /* at once */
+    CHILDREN_PER_POST = 28, /* or a few more, which then fill a group */
+    MOST_RECEIVED = 256,    /* at once */
     MOST_RECEIVED_BYTES = 64 << 10,
     MOST_RECORD_BYTES = 4 << 20 /* of one node from each partition, at worst */
 };
@@ -19,8 +19,9 @@ enum {
 /* One thread's buffers. */
 typedef struct pz_hda_worker {
     alignas(PZ_CACHE_LINE) pz_successors children;
-    pz_id *chosen;
-    pz_cost *costs; /* of the chosen; an arrival may lower a node's own before its turn */
+    pz_id *parents; /* of the children */
+    pz_id *chosen_ids;
+    pz_chosen_node *chosen;
 
     unsigned char *states;
     pz_id ids[MOST_RECEIVED];
@@ -66,10 +67,17 @@ static size_t record_size(const pz_hda *self)
     return pz_arrival_size(self->partitions.whole.graph.space.shape.state_size);
 }
 
-/* Dominance needs all states in one table. */
+/* Dominance needs all states in one table. A state with a rank in a small array costs less to look
+ * up than to pass on; search.store has no say here, as it must not change the search's course. */
 static bool may_slice(const pz_hda *self)
 {
-    return !self->keeps_ids && !self->partitions.whole.dominance.dominance;
+    enum { FEW_RANKS = 1 << 26 };
+    const pz_partition *whole = &self->partitions.whole;
+    if (self->keeps_ids || whole->dominance.dominance)
+        return false;
+    pz_ranks ranks =
+        whole->graph.flags & PZ_GRAPH_HASHED ? (pz_ranks){ 0 } : pz_ranks_of(&whole->graph.space);
+    return !ranks.ranking || ranks.size > FEW_RANKS;
 }
 
 /* The children of one node are a batch already, if they are many. */
@@ -89,7 +97,7 @@ bool pz_hda_would_pay(pz_hda *self)
 static size_t most_chosen(const pz_exchange *exchange, uint64_t records)
 {
     size_t fit = exchange->most_bytes / exchange->record_size / records;
-    return least_of(fit + 1, MOST_CHOSEN);
+    return least_of(fit + 1, exchange->most_nodes);
 }
 
 static unsigned all_slices(const pz_hda *self)
@@ -117,21 +125,15 @@ static size_t share_of(const pz_hda *self, pz_slice slice)
 
 /* ---- Setting up ---- */
 
-/* A node in a ranked store costs less than passing it on, and a split holds the nodes twice for a
- * moment. */
-static bool is_better_whole(const pz_graph *whole)
-{
-    enum { FEW_RANKS = 1 << 26, BYTES_BESIDE_STATE = 64 };
-    pz_ranks ranks = whole->may_rank ? pz_ranks_of(&whole->space) : (pz_ranks){ 0 };
-    size_t room = pz_memory_available(whole->search->budget->memory) / 2;
-    return whole->store.by_rank || (ranks.ranking && ranks.size <= FEW_RANKS) ||
-           whole->store.count > room / (whole->store.state_size + BYTES_BESIDE_STATE);
-}
-
-/* Partitions are of one size, so an odd number of threads gets the smallest. */
+/* A split holds the nodes twice for a moment. Partitions are of one size, so an odd number of
+ * threads gets the smallest. */
 static unsigned count_partitions(const pz_hda *self, unsigned threads)
 {
-    if (!may_slice(self) || is_better_whole(&self->partitions.whole.graph))
+    enum { BYTES_BESIDE_STATE = 64 };
+    const pz_graph *whole = &self->partitions.whole.graph;
+    size_t room = pz_memory_available(whole->search->budget->memory) / 2;
+    if (!may_slice(self) || whole->store.by_rank ||
+        whole->store.count > room / (whole->store.state_size + BYTES_BESIDE_STATE))
         return 1;
     return PZ_SLICES % threads == 0 ? threads : PZ_SLICES;
 }
@@ -158,18 +160,21 @@ static bool equip(worker *self, const pz_space *space, const pz_exchange *exchan
     size_t size = space->shape.state_size;
     self->space = *space;
     self->space.query.error = &self->error;
+    pz_space roomy = *space;
+    roomy.shape.max_successors += CHILDREN_PER_POST;
+    self->parents = pz_budget_alloc(budget, roomy.shape.max_successors, sizeof *self->parents);
+    self->chosen_ids = pz_budget_alloc(budget, most_chosen(exchange, 1), sizeof *self->chosen_ids);
     self->chosen = pz_budget_alloc(budget, most_chosen(exchange, 1), sizeof *self->chosen);
-    self->costs = pz_budget_alloc(budget, most_chosen(exchange, 1), sizeof *self->costs);
     self->states = pz_budget_alloc(budget, most_received(size), size);
-    return self->chosen && self->costs && self->states &&
-           pz_successors_init(&self->children, space, 1);
+    return self->parents && self->chosen_ids && self->chosen && self->states &&
+           pz_successors_init(&self->children, &roomy, 1);
 }
 
 bool pz_hda_begin(pz_hda *self, pz_exchange *exchange)
 {
     pz_graph *whole = &self->partitions.whole.graph;
     self->exchange = exchange;
-    self->slices = may_slice(self) && !exchange->is_distributed ? PZ_SLICES : 1;
+    self->slices = !exchange->is_distributed && may_slice(self) ? PZ_SLICES : 1;
     self->size_divisor = size_divisor(whole);
     pz_meter_finish(&whole->meter);
     self->workers = pz_budget_alloc(whole->search->budget, exchange->threads, sizeof(worker));
@@ -187,7 +192,8 @@ void pz_hda_close(pz_hda *self)
         worker *each = &self->workers[thread];
         pz_successors_free(&each->children);
         pz_memory_free(each->chosen);
-        pz_memory_free(each->costs);
+        pz_memory_free(each->chosen_ids);
+        pz_memory_free(each->parents);
         pz_memory_free(each->states);
     }
     pz_memory_free(self->workers);
@@ -203,10 +209,33 @@ size_t pz_hda_take(const pz_graph *graph, pz_open_list *open, uint64_t key, pz_i
     return count;
 }
 
-PZ_SPECIALISED bool post_children(const pz_hda *self, pz_placement at, pz_id parent, pz_cost cost,
-                                  size_t size)
+/* Adds the node's successors to the worker's, each with the cost of its whole path. */
+static bool generate(worker *own, pz_graph *graph, pz_chosen_node parent, pz_statistics *tally)
 {
-    const pz_successors children = self->workers[at.thread].children;
+    pz_successors *children = &own->children;
+    size_t first = children->count;
+    if (!pz_meter_spend(&graph->meter, 1))
+        return false;
+    own->space.successors(own->space.level, pz_store_state(&graph->store, parent.id), children);
+    tally->expanded++;
+    tally->generated += children->count - first;
+    /* A game that refused a move, or was told to stop, has left some out. */
+    if (own->space.query.budget->stop != PZ_STOP_NONE ||
+        !pz_steps_check(&own->space, children->steps + first, children->count - first))
+        return false;
+    if (parent.cost == PZ_UNREACHED)
+        children->count = first;
+    for (size_t i = first; i < children->count; i++) {
+        children->steps[i].cost += parent.cost;
+        own->parents[i] = parent.id;
+    }
+    return true;
+}
+
+PZ_SPECIALISED bool post_children(const pz_hda *self, pz_placement at, size_t size)
+{
+    const worker *own = &self->workers[at.thread];
+    const pz_successors children = own->children;
     for (size_t done = 0, count; done < children.count; done += count) {
         const unsigned char *states = children.states + done * size;
         void *records[PZ_POST_GROUP];
@@ -218,7 +247,7 @@ PZ_SPECIALISED bool post_children(const pz_hda *self, pz_placement at, pz_id par
             pz_arrival *arrival = records[i];
             pz_step step = children.steps[done + i];
             *arrival =
-                (pz_arrival){ cost + step.cost, parent,
+                (pz_arrival){ step.cost, own->parents[done + i],
                               pz_partitions_via(&self->partitions, at.partition, step.move) };
             memcpy(arrival->state, states + i * size, size);
         }
@@ -226,21 +255,20 @@ PZ_SPECIALISED bool post_children(const pz_hda *self, pz_placement at, pz_id par
     return true;
 }
 
-bool pz_hda_post_successors(pz_hda *self, pz_placement at, pz_id id, pz_cost cost,
-                            pz_statistics *tally)
+bool pz_hda_post_successors(pz_hda *self, pz_placement at, const pz_chosen_node *nodes,
+                            size_t count, pz_statistics *tally)
 {
     worker *own = &self->workers[at.thread];
     pz_graph *graph = &self->partitions.local[at.partition].graph;
-    if (!pz_meter_spend(&graph->meter, 1))
-        return false;
-    size_t count = pz_space_expand(&own->space, pz_store_state(&graph->store, id), &own->children);
-    tally->expanded++;
-    tally->generated += count;
-    /* A game that refused a move, or was told to stop, has left some out. */
-    return own->space.query.budget->stop == PZ_STOP_NONE &&
-           pz_steps_check(&own->space, own->children.steps, count) &&
-           (cost == PZ_UNREACHED ||
-            PZ_FOR_SIZE(own->children.state_size, post_children, self, at, id, cost));
+    for (size_t done = 0; done < count;) {
+        for (own->children.count = 0; done < count && own->children.count < CHILDREN_PER_POST;
+             done++)
+            if (!generate(own, graph, nodes[done], tally))
+                return false;
+        if (!PZ_FOR_SIZE(own->children.state_size, post_children, self, at))
+            return false;
+    }
+    return true;
 }
 
 static bool expand_slice(pz_hda *self, pz_placement at, pz_slice slice, pz_statistics *tally)
@@ -249,15 +277,13 @@ static bool expand_slice(pz_hda *self, pz_placement at, pz_slice slice, pz_stati
     const worker *own = &self->workers[at.thread];
     const pz_graph *graph = &self->partitions.local[at.partition].graph;
     size_t count = share_of(self, slice);
-    if (!self->policy->choose(self->policy->context, slice, own->chosen, &count) ||
-        (observer && !observer->chosen(observer->context, own->chosen, count)))
+    if (!self->policy->choose(self->policy->context, slice, own->chosen_ids, &count) ||
+        (observer && !observer->chosen(observer->context, own->chosen_ids, count)))
         return false;
     for (size_t i = 0; i < count; i++)
-        own->costs[i] = graph->nodes[own->chosen[i]].cost;
-    for (size_t i = 0; i < count; i++)
-        if (!pz_hda_post_successors(self, at, own->chosen[i], own->costs[i], tally))
-            return false;
-    return true;
+        own->chosen[i] =
+            (pz_chosen_node){ own->chosen_ids[i], graph->nodes[own->chosen_ids[i]].cost };
+    return pz_hda_post_successors(self, at, own->chosen, count, tally);
 }
 
 static bool expand_partition(void *context, pz_placement at, pz_statistics *tally)

@@ -34,6 +34,12 @@ typedef struct pz_hda_policy {
     const pz_partitions *opposite;
 } pz_hda_policy;
 
+/* A node, and what it cost when it was chosen. An arrival may lower that before its turn. */
+typedef struct pz_chosen_node {
+    pz_id id;
+    pz_cost cost;
+} pz_chosen_node;
+
 /* Some arrivals that a partition has dealt with. */
 typedef struct pz_hda_receipt {
     unsigned char *arrivals; /* they are of no more use to the search */
@@ -120,8 +126,8 @@ bool pz_hda_superstep(pz_hda *self, const pz_hda_policy *policy);
 size_t pz_hda_take(const pz_graph *graph, pz_open_list *open, uint64_t key, pz_id *ids,
                    size_t most);
 
-/* For a superstep of the caller's own: posts the successors of a node that is reached at `cost`. */
-bool pz_hda_post_successors(pz_hda *self, pz_placement at, pz_id id, pz_cost cost,
-                            pz_statistics *tally);
+/* For a superstep of the caller's own. A node whose cost is PZ_UNREACHED is only counted. */
+bool pz_hda_post_successors(pz_hda *self, pz_placement at, const pz_chosen_node *nodes,
+                            size_t count, pz_statistics *tally);
 
 #endif

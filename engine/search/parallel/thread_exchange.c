@@ -2,7 +2,8 @@
 
 enum {
     FEWEST_NODES = 4,
-    MOST_BYTES = 32 << 10 /* a superstep's records stay in the cache */
+    MOST_NODES = 192,
+    MOST_BYTES = 48 << 10 /* a superstep's records stay in the cache */
 };
 
 typedef struct tally {
@@ -123,6 +124,7 @@ pz_exchange *pz_thread_exchange_new(pz_search *search, unsigned partitions, unsi
                                     .threads = threads < partitions ? threads : partitions,
                                     .record_size = record_size,
                                     .fewest_nodes = FEWEST_NODES,
+                                    .most_nodes = MOST_NODES,
                                     .most_bytes = MOST_BYTES,
                                     .sound = true,
                                     .outboxes = self->outboxes,
