@@ -489,7 +489,7 @@ static void check_aim(world *all, const void *parent, const void *child)
         if (!guidance->aim)
             continue;
         uint32_t features[PZ_MAX_FEATURES];
-        void *scratch = all->pulls.scratch;
+        void *scratch = all->macro_pushes.scratch;
         guidance->aim(all->core.level, guidance->goal ? parent : child, scratch);
         guidance->features(all->core.level, guidance->goal ? child : parent, features, scratch);
         REQUIRE(all, features[0] != UINT32_MAX);

@@ -3,8 +3,8 @@
 #include "search/anytime/fess/try.h"
 
 /* The work that a try may do without finding a better state. It grows from round to round. A try
- * that cannot be aimed has to start from nothing, and gets more. */
-enum { FIRST_PATIENCE = 10000, GROWTH_PERCENT = 30, UNAIMED_FACTOR = 4 };
+ * that cannot be aimed has the whole way to go, and gets more. */
+enum { FIRST_PATIENCE = 10000, GROWTH_PERCENT = 20, UNAIMED_FACTOR = 3 };
 #define MAX_PATIENCE ((uint64_t)1 << 48)
 
 /* The forest is planted anew once it has this part of the memory; that of a later copy gets less.
@@ -127,11 +127,12 @@ static bool begin_try(pz_fess *self)
     pz_forest_side side = pz_guidance_side(self->guidance);
     if (self->guidance->aim) {
         if (self->best[PZ_GOAL_SIDE] == PZ_NO_ID)
-            return true;
+            return true; /* with nothing to try */
         aim(self, self->best[!side]);
-        if (!pz_fess_try_start_from(&self->try, self->best[side]))
-            return false;
     }
+    bool goes_on = self->guidance->aim || (self->varies && one_in(self, 2));
+    if (goes_on && !pz_fess_try_start_from(&self->try, self->best[side]))
+        return false;
     for (pz_id root = START; root < self->root_count; root++)
         if (self->forest.links[root].side == side && !pz_fess_try_start_from(&self->try, root))
             return false;

@@ -44,9 +44,10 @@ typedef struct pz_guidance {
      * `state`. A state that has been reached both ways completes a solution. [any thread] */
     bool (*goal)(const pz_level *level, uint64_t index, void *state, void *scratch);
 
-    /* Optional, in a list that has a `goal`. Makes `features`, with this scratch memory, measure
-     * what is left to do to reach `target`, a state that the search has reached from the other end.
-     * It is called before the first of them, and again every few thousand states. [any thread] */
+    /* Optional, in a list that has a `goal`. `target` is a state that the search has reached from
+     * the other end. Keep it in scratch memory: `features` must now measure what is left to do to
+     * get there, and `moves` may heed it. It is called before the first of either, and again every
+     * few thousand states. [any thread] */
     void (*aim)(const pz_level *level, const void *target, void *scratch);
 } pz_guidance;
 

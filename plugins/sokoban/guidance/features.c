@@ -24,7 +24,7 @@ static uint32_t count_shut_sides(const pz_level *level, const uint64_t *state,
 {
     int count = PZ_DIRECTIONS * level->box_count;
     for (int word = 0; word < level->words; word++)
-        for (pz_direction way = 0; way < PZ_DIRECTIONS; way++)
+        for (pz_direction way = 0; state[word] && way < PZ_DIRECTIONS; way++)
             count -= __builtin_popcountll(state[word] & level->floor[word] &
                                           leading_to(level, reach, word, level->step[way]));
     return (uint32_t)count;

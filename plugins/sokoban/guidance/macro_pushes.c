@@ -69,16 +69,17 @@ static void emit_moves_of(const pz_level *level, const uint64_t *state, int box,
     }
 }
 
-static void emit_moves(const pz_level *level, const uint64_t *state, box_moves kind,
-                       pz_successors *out)
+/* Moves the boxes on `movers`, unless a corral comes first. */
+static void emit_moves(const pz_level *level, const uint64_t *state, const uint64_t *movers,
+                       box_moves kind, pz_successors *out)
 {
     quick_scratch *parts = quick_scratch_in(level, out->scratch);
     workspace *work = parts->work;
     memcpy(work->expanded, state, set_size(level));
     flood(level, state, player_of(level, state), work->reach, work);
-    bool has_corral = kind.motion == BY_PUSHING && level->options.corrals &&
-                      find_corral(level, state, work) != NO_CORRAL;
-    const uint64_t *movers = has_corral ? work->best_zone : level->floor;
+    if (kind.motion == BY_PUSHING && level->options.corrals &&
+        find_corral(level, state, work) != NO_CORRAL)
+        movers = work->best_zone;
     FOR_CELLS_IN_BOTH (box, level, state, movers)
         if (can_move_box(level, state, work->reach, box, kind.motion))
             emit_moves_of(level, state, box, kind, parts, out);
@@ -86,17 +87,25 @@ static void emit_moves(const pz_level *level, const uint64_t *state, box_moves k
 
 static void long_pushes(const pz_level *level, const void *state, pz_successors *out)
 {
-    emit_moves(level, state, shared_out(level, BY_PUSHING, LONG_SEARCH), out);
+    emit_moves(level, state, level->floor, shared_out(level, BY_PUSHING, LONG_SEARCH), out);
+}
+
+static void emit_short_moves(const pz_level *level, const uint64_t *state, box_motion motion,
+                             pz_successors *out)
+{
+    struct target *target = quick_scratch_in(level, out->scratch)->target;
+    emit_moves(level, state, cells_in_focus(level, state, target),
+               shared_out(level, motion, SHORT_SEARCH), out);
 }
 
 void short_pushes(const pz_level *level, const void *state, pz_successors *out)
 {
-    emit_moves(level, state, shared_out(level, BY_PUSHING, SHORT_SEARCH), out);
+    emit_short_moves(level, state, BY_PUSHING, out);
 }
 
 void short_pulls(const pz_level *level, const void *state, pz_successors *out)
 {
-    emit_moves(level, state, shared_out(level, BY_PULLING, SHORT_SEARCH), out);
+    emit_short_moves(level, state, BY_PULLING, out);
 }
 
 bool solved_position(const pz_level *level, uint64_t index, void *state, void *scratch)

@@ -5,7 +5,7 @@
 
 #include <puzzle/game.h>
 
-/* With many boxes, these take each only a little way. */
+/* Of the boxes in the target's focus. The more boxes a level has, the shorter these are. */
 void short_pushes(const pz_level *level, const void *state, pz_successors *out);
 void short_pulls(const pz_level *level, const void *state, pz_successors *out);
 
