@@ -51,6 +51,9 @@ void pz_check_guidance(pz_subgraph *graph, const void *functions)
     size_t most = pz_sample_size(graph, SAMPLE_COST);
     pz_note_sample(graph, "guidance", most);
     for (const pz_guidance *guidance = functions; guidance; guidance = guidance->alternative) {
+        if (guidance->aim)
+            PZ_CALL(pz_at(graph, 0), "guidance.aim",
+                    guidance->aim(graph->space.level, pz_subgraph_state(graph, 0), graph->scratch));
         if (guidance->features)
             check_features(graph, guidance, most);
         if (guidance->is_lost)
