@@ -141,7 +141,7 @@ bool pz_choose_triggers(const pz_task *task, const pz_action *actions, size_t co
                 continue;
             /* A value of a large variable seldom holds. */
             uint32_t fact = pz_fact(task, condition->variable, condition->operand);
-            uint64_t merit = (uint64_t)users[fact] * task->sizes[condition->variable];
+            uint64_t size = task->sizes[condition->variable], merit = users[fact] * size * size;
             triggers[i] = merit > best ? fact : triggers[i];
             best = merit > best ? merit : best;
         }

@@ -1,5 +1,6 @@
 """What is derived from puzzles of some size, in disguise, and how the program behaves round it."""
 
+import itertools
 import sys
 import unittest
 from random import Random
@@ -20,7 +21,7 @@ sys.path.append(str(SOURCE / "tests/bench"))
 
 import ladder_puzzles as rungs
 import ladder_relatives as relatives
-from ladder_rules import disguised, lines
+from ladder_rules import Rules, disguised, lines
 
 EIGHT = "--game=psvn", f"--rules={SOURCE}/plugins/psvn/levels/eight.psvn"
 HARDEST = "8 6 7 2 5 4 3 _ 1\n"
@@ -68,6 +69,9 @@ class Derivations(unittest.TestCase):
         self.check(
             relatives.oblong, {"cases": 20, "scramble": 44}, "derived dual", "derived dispatch"
         )
+
+    def test_a_cube_of_stickers_has_all_its_symmetries(self):
+        self.check(rungs.cube, {"cases": 3}, "up to 48")
 
     def test_walks_are_joined(self):
         self.check(rungs.keys, {"cases": 1}, "between 20 stops", "20 things for 1 walker")
@@ -127,6 +131,59 @@ class Derivations(unittest.TestCase):
                 self.assertIn(case["status"], ("solved", "limit"))
                 self.assertLessEqual(case.get("cost") or case["lower_bound"], cost)
                 self.assertGreaterEqual(case.get("cost", cost), cost)
+
+
+@not_about_threads
+class AgainstTheCoreRules(unittest.TestCase):
+    """Sizes that the random models of the soundness test do not reach."""
+
+    def check(self, rules, starts, *evidence, flags=()):
+        part = disguised(Random(1), rules.part(starts))
+        game = "--game=psvn", f"--rules={scratch_file(part.rules, 'rules.psvn')}", "--threads=1"
+        ours = engine(*game, *flags, "--stats", "--format=json", stdin=lines(part.starts))
+        for words in evidence:
+            self.assertRegex(ours.err, words)
+        plain = records(*game, "--set=search.extensions=off", stdin=lines(part.starts))
+        self.assertEqual(costs(ours.records), costs(plain))
+
+    def check_sorting(self, moves, goal, evidence):
+        rules = Rules([len(goal)] * len(goal))
+        for number, move in enumerate(moves):
+            rules.permutation(f"m{number}", move)
+        rules.goal(dict(enumerate(goal)))
+        starts = [Random(seed).sample(goal, len(goal)) for seed in range(4)]
+        for vectors in ("on", "off"):
+            flags = "--set=psvn.derive_method=gaps", f"--set=engine.vectors={vectors}"
+            self.check(rules, starts, evidence, flags=(*flags, "--set=psvn.derive_after=0"))
+
+    def test_reversals_have_a_gap_at_each_end(self):
+        ends = itertools.combinations(range(7), 2)
+        moves = [{i: a + b - i for i in range(a, b + 1)} for a, b in ends]
+        self.check_sorting(moves, list(range(7)), "at most 2 of 8 pairs")
+
+    def test_many_moves_on_pieces_that_are_alike_have_gaps(self):
+        cuts = itertools.combinations(range(11), 3)
+        moves = [dict(enumerate([*range(b, c), *range(a, b)], a)) for a, b, c in cuts]
+        self.check_sorting(moves, [0, 0, 0, 0, 1, 1, 1, 2, 2, 3], "at most 3 of 11 pairs")
+
+    def test_a_deal_in_the_start_gets_a_derivation_of_its_own(self):
+        ranks, cards = 13, 36
+        rules = Rules([ranks + 1] * (1 + cards))
+        for card, rank, by in itertools.product(range(cards), range(ranks), (1, -1, 2)):
+            cover = {2 + card: 0} if card % 6 < 5 else {}
+            top = {0: 1 + (rank + by) % ranks, 1 + card: 1 + rank}
+            rules.rule(f"take{card}", top | cover, {0: 1 + rank, 1 + card: 0})
+        rules.goal(dict.fromkeys(range(1, 1 + cards), 0))
+        deals = [Random(seed).choices(range(1, 1 + ranks), k=1 + cards) for seed in range(6)]
+        self.check(rules, deals, "narrowing: 8. values", flags=["--set=psvn.derive_after=0"])
+
+    @without_sanitizer
+    def test_idastar_takes_memory_in_step_with_its_depth(self):
+        arguments, _ = case_of(rungs.tiles, cases=3, scramble=70)
+        flags = "--set=psvn.derive_method=idastar", "--memory-limit=3M", "--threads=1"
+        found = records(*arguments, *flags)
+        self.assertGreater(max(case["generated"] for case in found), 1_000_000)
+        self.assertEqual(costs(found), costs(records(*arguments)))
 
 
 class Threads(unittest.TestCase):

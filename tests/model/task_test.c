@@ -4,6 +4,7 @@
 
 #include "model/builder.h"
 #include "model/compile.h"
+#include "model/derived/orbits.h"
 #include "model/derived/rewriting/sorting.h"
 #include "model/reverse.h"
 
@@ -156,6 +157,75 @@ START_TEST(the_reverse_has_just_the_predecessors)
 }
 END_TEST
 
+/* Neighbours in a ring swap values, so every turn and reflection of the ring is a symmetry. */
+static pz_task *ring_task(uint32_t count, uint32_t size)
+{
+    uint32_t sizes[MOST_VARIABLES];
+    for (size_t variable = 0; variable < count; variable++)
+        sizes[variable] = size;
+    pz_builder builder;
+    pz_builder_begin(&builder, sizes, count, &memory);
+    for (uint32_t variable = 0; variable < count; variable++) {
+        for (uint32_t value = 0; value < size; value++) {
+            pz_builder_test(&builder, PZ_IF_EQUAL, variable, value);
+            pz_builder_change(&builder,
+                              (pz_action_effect){ variable, (variable + 1) % count, PZ_NONE });
+            pz_builder_set(&builder, (variable + 1) % count, value);
+            pz_builder_end_action(&builder, 1 + value, 0);
+            pz_builder_test(&builder, PZ_IF_EQUAL, (variable + 1) % count, value);
+            pz_builder_change(&builder,
+                              (pz_action_effect){ (variable + 1) % count, variable, PZ_NONE });
+            pz_builder_set(&builder, variable, value);
+            pz_builder_end_action(&builder, 1 + value, 0);
+        }
+    }
+    return pz_builder_finish(&builder);
+}
+
+/* Whether all images are replaced by one of them. */
+static bool has_one_representative(const pz_task *task, const pz_symmetries *group,
+                                   const pz_orbits *orbits, const uint64_t *state)
+{
+    uint64_t images[PZ_MOST_IMAGES * PZ_MOST_ORBIT_WORDS],
+        reduced[PZ_MOST_IMAGES * PZ_MOST_ORBIT_WORDS];
+    size_t words = task->words;
+    for (size_t i = 0; i < group->count; i++)
+        pz_symmetry_apply(task, group->images + i * task->fact_count, state, images + i * words);
+    memcpy(reduced, images, group->count * words * sizeof *images);
+    pz_orbits_reduce(orbits, reduced, group->count);
+    bool is_image = false;
+    for (size_t i = 0; i < group->count; i++) {
+        is_image |= pz_states_equal(reduced, images + i * words, words);
+        if (!pz_states_equal(reduced, reduced + i * words, words))
+            return false;
+    }
+    return is_image;
+}
+
+START_TEST(one_image_stands_for_an_orbit)
+{
+    static const struct {
+        uint32_t count, size, order;
+    } rings[] = { { 3, 2, 2 },   { 4, 3, 8 },   { 7, 2, 14 }, { 12, 5, 24 },
+                  { 17, 9, 34 }, { 24, 5, 48 }, { 32, 9, 2 } };
+    pz_task *task = ring_task(rings[_i].count, rings[_i].size);
+    pz_symmetries group = pz_symmetries_find(task, rings[_i].order);
+    pz_orbits orbits;
+    pz_orbits_init(&orbits, task, &group);
+    ck_assert_uint_eq(orbits.group_size, rings[_i].order);
+    pz_random random = pz_random_stream((uint64_t)_i, 2);
+    for (int i = 0; i < 10 * STATES; i++) {
+        uint64_t state[PZ_MAX_STATE_WORDS];
+        random_state(task, &random, state);
+        if (!has_one_representative(task, &group, &orbits, state))
+            ck_abort_msg("state %d", i);
+    }
+    pz_orbits_free(&orbits);
+    pz_memory_free(group.images);
+    pz_task_free(task);
+}
+END_TEST
+
 #define GO                   \
     {                        \
         PZ_OPERATOR, 0, 1, 0 \
@@ -208,6 +278,7 @@ Suite *make_suite(void)
     tcase_set_timeout(tests, 120);
     tcase_add_test(tests, tables_give_the_legal_actions_and_their_results);
     tcase_add_test(tests, the_reverse_has_just_the_predecessors);
+    tcase_add_loop_test(tests, one_image_stands_for_an_orbit, 0, 7);
     tcase_add_loop_test(tests, a_faulty_model_is_refused_with_the_cause, 0,
                         sizeof faulty / sizeof faulty[0]);
     suite_add_tcase(suite, tests);

@@ -5,10 +5,9 @@
 #ifndef PZ_MODEL_DERIVED_DERIVATION_H
 #define PZ_MODEL_DERIVED_DERIVATION_H
 
-#include "model/derived/bounds/gaps.h"
-#include "model/derived/bounds/grading.h"
-#include "model/derived/bounds/tours.h"
 #include "model/derived/fanout.h"
+#include "model/derived/gaps/gaps.h"
+#include "model/derived/linear/grading.h"
 #include "model/derived/move_pruning.h"
 #include "model/derived/orbits.h"
 #include "model/derived/patterns/databases.h"
@@ -17,6 +16,7 @@
 #include "model/derived/rewriting/product.h"
 #include "model/derived/rewriting/recoding.h"
 #include "model/derived/rewriting/walks.h"
+#include "model/derived/tours/tours.h"
 #include "model/switches.h"
 
 #include <pthread.h>

@@ -3,10 +3,10 @@
 #ifndef PZ_SEARCH_DECLARED_METHOD_H
 #define PZ_SEARCH_DECLARED_METHOD_H
 
-#include "model/derived/bounds/potentials.h"
 #include "model/derived/derivation.h"
-#include "search/declared/perimeter.h"
-#include "search/declared/regions.h"
+#include "model/derived/linear/potentials.h"
+#include "search/declared/stores/perimeter.h"
+#include "search/declared/stores/regions.h"
 
 /* What the derivations have saved, for --stats. Bounds count the states that they cut off. */
 typedef enum pz_saving {

@@ -2,19 +2,7 @@
 
 #include "search/declared/instance.h"
 
-#include <puzzle/bits.h>
-
 enum {
-    FIRST_SHARE = 8,
-    LAST_SHARE = 64,
-    HOPELESS_SHARE = 512,
-    WINNING_MARGIN = 2,
-
-    /* Work is put on a scale of two steps for each doubling. */
-    SCALE_STEPS = 2 * 64 + 2,
-    HINDSIGHT = 6,
-    FORESIGHT = 2,
-
     /* In rough nanoseconds, for each state of derive_after. */
     SHORTEST_TURN = 2,
     FIRST_TRIAL = 500,
@@ -26,24 +14,18 @@ enum {
     RUN_PATIENCE = 100
 };
 
-typedef struct method_run {
-    pz_run run;
-    pz_cost bounds[SCALE_STEPS]; /* the first that it had at each step of work, or 0 */
-    bool is_out;                 /* it ran out of memory */
-} method_run;
-
 /* One case. */
 typedef struct portfolio_run {
     pz_portfolio *portfolio;
     pz_instance instance;
-    method_run by_method[PZ_METHOD_END];
-    uint64_t work;
+    pz_race race;
+    pz_run runs[PZ_METHOD_END];
+    bool is_out[PZ_METHOD_END]; /* it ran out of memory */
+    uint64_t work, portfolio_work;
     bool has_checked_invariants;
-    pz_method_choice leader, challenger; /* as last seen */
-    uint64_t portfolio_work;
 } portfolio_run;
 
-const pz_task_method *pz_method_of(pz_method_choice choice)
+static const pz_task_method *method_of(pz_method_choice choice)
 {
     static const pz_task_method *const methods[PZ_METHOD_END] = {
         [PZ_METHOD_GAPS] = &pz_gap_method,
@@ -71,14 +53,13 @@ pz_portfolio *pz_portfolio_new(const pz_task *task, const pz_switches *switches,
     if (switches->after == 0)
         portfolio->shared.perimeter.credit = portfolio->shared.perimeter.price;
     pthread_mutex_init(&portfolio->lock, NULL);
-    portfolio->leader = switches->method    ? (pz_method_choice)switches->method
-                        : derivation->gaps  ? PZ_METHOD_GAPS
-                        : derivation->tours ? PZ_METHOD_ASTAR
-                                            : PZ_METHOD_BIDIRECTIONAL;
-    uint64_t first_trial = switches->method ? UINT64_MAX : FIRST_TRIAL * (uint64_t)switches->after;
-    for (size_t i = 0; i < PZ_METHOD_END; i++)
-        portfolio->records[i] =
-            (pz_method_record){ .next_trial = first_trial, .share = FIRST_SHARE };
+    pz_standings_init(&portfolio->standings,
+                      derivation->gaps    ? PZ_METHOD_GAPS
+                      : derivation->tours ? PZ_METHOD_ASTAR
+                                          : PZ_METHOD_BIDIRECTIONAL,
+                      FIRST_TRIAL * (uint64_t)switches->after);
+    if (switches->method)
+        pz_standings_settle(&portfolio->standings, (pz_method_choice)switches->method);
     return portfolio;
 }
 
@@ -96,171 +77,80 @@ void pz_portfolio_free(pz_portfolio *portfolio)
 
 static void grant(portfolio_run *self, pz_method_choice choice, uint64_t work)
 {
-    if (pz_method_of(choice)->grant)
-        pz_method_of(choice)->grant(&self->instance, (int64_t)work);
+    if (method_of(choice)->grant)
+        method_of(choice)->grant(&self->instance, (int64_t)work);
 }
 
-static unsigned scale_of(uint64_t work)
+/* The lock is held. A challenger has yet to earn the leader's leverage. */
+static void consult(portfolio_run *self)
 {
-    unsigned bits = pz_bits_for(work);
-    return 2 * bits + (bits > 1 && work >> (bits - 2) & 1);
-}
-
-/* The functions from here to `account` are called with the lock held. */
-
-static void open_trial(portfolio_run *self)
-{
-    pz_portfolio *portfolio = self->portfolio;
-    for (pz_method_choice choice = PZ_METHOD_AUTO + 1; choice < PZ_METHOD_END; choice++) {
-        pz_method_record *record = &portfolio->records[choice];
-        if (choice == portfolio->leader || portfolio->work < record->next_trial)
-            continue;
-        uint64_t allowance = portfolio->work / record->share + 1;
-        record->next_trial = 2 * portfolio->work + 1;
-        portfolio->trial = (pz_trial){ choice, (int64_t)allowance / 2 + 1 };
-        grant(self, choice, allowance / (uint64_t)pz_instance_leverage(&self->instance));
-        return;
-    }
-}
-
-/* The winner of a short trial gets a full one at once, as a short one may be won by luck. */
-static void close_trial(pz_portfolio *portfolio)
-{
-    const pz_trial *trial = &portfolio->trial;
-    pz_method_record *record = &portfolio->records[trial->challenger];
-    bool has_won = trial->won > WINNING_MARGIN * trial->lost;
-    if (has_won && record->share > FIRST_SHARE) {
-        *record = (pz_method_record){ record->work, record->cases_finished, 0, FIRST_SHARE };
-    } else if (has_won) {
-        portfolio->records[portfolio->leader].next_trial = 2 * portfolio->work;
-        portfolio->leader = trial->challenger;
-    } else if (trial->won == 0 && trial->is_far_behind && record->share < HOPELESS_SHARE) {
-        record->share *= 4;
-    } else if (trial->lost > 0 && record->share < LAST_SHARE) {
-        record->share *= 2;
-    }
-    portfolio->trial = (pz_trial){ 0 };
-}
-
-/* The bound that a method will have proved at `horizon`, if each doubling of its work goes on to
- * gain as much as the last few did. */
-static double forecast(const method_run *method, unsigned horizon)
-{
-    unsigned now = scale_of(method->run.work), then = now > HINDSIGHT ? now - HINDSIGHT : 0;
-    while (then < now && method->bounds[then] == 0)
-        then++;
-    double bound = (double)method->run.bound;
-    return then == now ? bound
-                       : bound + (bound - (double)method->bounds[then]) / (now - then + 1) *
-                                     ((double)horizon - now);
-}
-
-static bool challenger_is_ahead(const portfolio_run *self)
-{
-    const method_run *leader = &self->by_method[self->leader];
-    unsigned horizon = scale_of(leader->run.work) + FORESIGHT;
-    return forecast(&self->by_method[self->challenger], horizon) > forecast(leader, horizon);
-}
-
-static void judge_turn(portfolio_run *self, pz_method_choice ran, uint64_t work,
-                       pz_run_status progress)
-{
-    pz_trial *trial = &self->portfolio->trial;
-    uint64_t compared = self->by_method[self->challenger].run.work;
-    bool finished = progress == PZ_FOUND || progress == PZ_REFUTED;
-    if (self->by_method[self->leader].run.work > 0)
-        trial->is_far_behind = 2 * self->by_method[self->challenger].run.bound <
-                               self->by_method[self->leader].run.bound;
-    trial->work_left -= ran == self->challenger ? (int64_t)work : 0;
-    if (finished)
-        *(ran == self->challenger ? &trial->won : &trial->lost) += compared;
-    else if (trial->work_left <= 0 && trial->won + trial->lost < compared)
-        *(challenger_is_ahead(self) ? &trial->won : &trial->lost) += compared;
-    if (trial->work_left <= 0)
-        close_trial(self->portfolio);
-}
-
-/* Books a turn of method `ran`, which may be none, and learns who is to run next. */
-static void account(portfolio_run *self, pz_method_choice ran, uint64_t work,
-                    pz_run_status progress)
-{
-    pz_portfolio *portfolio = self->portfolio;
-    pthread_mutex_lock(&portfolio->lock);
-    portfolio->work += work;
-    portfolio->records[ran].work += work;
-    portfolio->records[ran].cases_finished += progress == PZ_FOUND || progress == PZ_REFUTED;
-    if (ran && self->challenger && self->challenger == portfolio->trial.challenger)
-        judge_turn(self, ran, work, progress);
-    /* Under a grading the cost is known, so there is no bound to race for. */
-    if (!portfolio->trial.challenger && portfolio->leader != PZ_METHOD_DFS)
-        open_trial(self);
-    self->leader = portfolio->leader;
-    self->challenger = portfolio->trial.challenger;
-    self->portfolio_work = portfolio->work;
-    pthread_mutex_unlock(&portfolio->lock);
+    uint64_t allowance = pz_standings_consult(&self->portfolio->standings, &self->race);
+    if (allowance > 0)
+        grant(self, self->race.challenger,
+              allowance / (uint64_t)pz_instance_leverage(&self->instance));
+    self->portfolio_work = self->portfolio->standings.work;
 }
 
 static bool can_run(portfolio_run *self, pz_method_choice choice)
 {
-    const method_run *each = &self->by_method[choice];
-    return !each->is_out && (each->run.state || pz_method_of(choice)->is_ready(&self->instance));
-}
-
-static void withdraw_challenger(portfolio_run *self)
-{
-    pthread_mutex_lock(&self->portfolio->lock);
-    if (self->portfolio->trial.challenger == self->challenger)
-        close_trial(self->portfolio);
-    pthread_mutex_unlock(&self->portfolio->lock);
-    self->challenger = PZ_METHOD_AUTO;
+    return !self->is_out[choice] &&
+           (self->runs[choice].state || method_of(choice)->is_ready(&self->instance));
 }
 
 /* In a trial, whichever of the two has done less on this case. None if all are out of memory. */
 static pz_method_choice next_to_run(portfolio_run *self)
 {
-    for (pz_method_choice stand_in = PZ_METHOD_END; !can_run(self, self->leader);)
-        if ((self->leader = --stand_in) == PZ_METHOD_AUTO)
+    pz_race *race = &self->race;
+    for (pz_method_choice stand_in = PZ_METHOD_END; !can_run(self, race->leader);)
+        if ((race->leader = --stand_in) == PZ_METHOD_AUTO)
             return PZ_METHOD_AUTO;
-    if (self->challenger && (self->challenger == self->leader || !can_run(self, self->challenger)))
-        withdraw_challenger(self);
-    return self->challenger && self->by_method[self->challenger].run.work <=
-                                   self->by_method[self->leader].run.work
-               ? self->challenger
-               : self->leader;
+    if (race->challenger &&
+        (race->challenger == race->leader || !can_run(self, race->challenger))) {
+        pthread_mutex_lock(&self->portfolio->lock);
+        pz_standings_withdraw(&self->portfolio->standings, race);
+        pthread_mutex_unlock(&self->portfolio->lock);
+    }
+    return race->challenger && self->runs[race->challenger].work <= self->runs[race->leader].work
+               ? race->challenger
+               : race->leader;
 }
 
 static void retire(portfolio_run *self, pz_method_choice choice)
 {
-    pz_run *run = &self->by_method[choice].run;
+    pz_run *run = &self->runs[choice];
     if (run->state)
-        pz_method_of(choice)->end(run);
+        method_of(choice)->end(run);
     pz_memory_free(run->state);
     run->state = NULL;
-    self->by_method[choice].is_out = true;
+    self->is_out[choice] = true;
 }
 
 static pz_run_status take_turn(portfolio_run *self, pz_method_choice choice)
 {
-    const pz_task_method *method = pz_method_of(choice);
-    pz_run *run = &self->by_method[choice].run;
-    uint64_t before = run->work,
-             shortest = SHORTEST_TURN * (uint64_t)self->instance.derivation->switches.after + 1;
-    uint64_t turn = shortest + before / (self->challenger ? 8 : 2);
+    const pz_task_method *method = method_of(choice);
+    pz_instance *instance = &self->instance;
+    pz_run *run = &self->runs[choice];
+    uint64_t before = run->work;
+    uint64_t turn = SHORTEST_TURN * (uint64_t)instance->derivation->switches.after + 1 +
+                    before / (self->race.challenger ? 8 : 2);
     pz_run_status progress = PZ_STOPPED;
-    run->instance = &self->instance;
+    run->instance = instance;
     if (run->state ||
-        ((run->state = pz_budget_alloc(self->instance.search->budget, 1, method->state_size)) &&
+        ((run->state = pz_budget_alloc(instance->search->budget, 1, method->state_size)) &&
          method->begin(run)))
         progress = method->advance(run, run->work + (turn < LONGEST_TURN ? turn : LONGEST_TURN));
-    pz_cost *bound = &self->by_method[choice].bounds[scale_of(run->work)];
-    *bound = *bound ? *bound : run->bound;
     self->work += run->work - before;
-    if (choice == self->leader)
+    if (choice == self->race.leader)
         grant(self, choice, run->work - before);
     /* The first pattern databases are small, and show whether any are of use. */
-    if (!self->instance.derivation->databases)
-        pz_instance_grant_databases(&self->instance, (int64_t)(run->work - before));
-    account(self, choice, run->work - before, progress);
+    if (!instance->derivation->databases)
+        pz_instance_grant_databases(instance, (int64_t)(run->work - before));
+
+    pthread_mutex_lock(&self->portfolio->lock);
+    pz_standings_book(&self->portfolio->standings, &self->race, choice, run->work, run->bound,
+                      progress == PZ_FOUND || progress == PZ_REFUTED);
+    consult(self);
+    pthread_mutex_unlock(&self->portfolio->lock);
     return progress;
 }
 
@@ -272,7 +162,7 @@ static bool invariants_are_due(const portfolio_run *self)
                                     self->portfolio_work / RUN_PATIENCE > price);
 }
 
-/* A grading, once it is found, makes dfs the leader. */
+/* Under a grading the cost is known, so there is no bound to race for, and dfs leads for good. */
 static bool is_refuted_by_invariants(portfolio_run *self)
 {
     pz_instance *instance = &self->instance;
@@ -282,11 +172,9 @@ static bool is_refuted_by_invariants(portfolio_run *self)
     if (!derivation->invariants && invariants_are_due(self)) {
         pz_derivation_find_invariants(derivation, instance->roots.items, instance->search->budget);
         pthread_mutex_lock(&self->portfolio->lock);
-        if (!derivation->switches.method && pz_dfs_method.is_ready(instance)) {
-            self->leader = self->portfolio->leader = PZ_METHOD_DFS;
-            self->portfolio->trial = (pz_trial){ 0 };
-            self->challenger = PZ_METHOD_AUTO;
-        }
+        if (!derivation->switches.method && pz_dfs_method.is_ready(instance))
+            pz_standings_settle(&self->portfolio->standings, PZ_METHOD_DFS);
+        consult(self);
         pthread_mutex_unlock(&self->portfolio->lock);
     }
     if (!derivation->invariants ||
@@ -333,8 +221,8 @@ static pz_status follow_region(pz_instance *instance, const pz_region *region, p
 static void name_method(const portfolio_run *self, pz_method_choice choice)
 {
     pz_result *result = self->instance.search->result;
-    result->strategy = pz_method_of(choice)->strategy;
-    snprintf(result->why, sizeof result->why, "%s", pz_method_of(choice)->why);
+    result->strategy = method_of(choice)->strategy;
+    snprintf(result->why, sizeof result->why, "%s", method_of(choice)->why);
 }
 
 static pz_status run_methods(portfolio_run *self, pz_method_choice *last, uint64_t most_expanded)
@@ -357,7 +245,7 @@ static pz_status run_methods(portfolio_run *self, pz_method_choice *last, uint64
         if (search->budget->stop != PZ_STOP_NONE)
             return pz_search_failure(search);
         pz_run_status progress = take_turn(self, *last = choice);
-        const pz_run *run = &self->by_method[choice].run;
+        const pz_run *run = &self->runs[choice];
         if (progress == PZ_REFUTED)
             break;
         if (!pz_search_prove(search, run->bound))
@@ -375,13 +263,15 @@ pz_status pz_portfolio_solve(pz_portfolio *portfolio, pz_search *search, const u
 {
     portfolio_run self = { portfolio };
     bool is_posed = pz_instance_init(&self.instance, search, &portfolio->shared, start);
-    account(&self, PZ_METHOD_AUTO, 0, PZ_UNFINISHED);
-    pz_method_choice last = self.leader;
+    pthread_mutex_lock(&portfolio->lock);
+    consult(&self);
+    pthread_mutex_unlock(&portfolio->lock);
+    pz_method_choice last = self.race.leader;
     pz_status status =
         is_posed ? run_methods(&self, &last, most_expanded) : pz_search_failure(search);
-    name_method(&self, status == PZ_STATUS_LIMIT && self.leader ? self.leader : last);
+    name_method(&self, status == PZ_STATUS_LIMIT && self.race.leader ? self.race.leader : last);
     for (pz_method_choice choice = PZ_METHOD_AUTO + 1; choice < PZ_METHOD_END; choice++) {
-        search->result->statistics.stored += self.by_method[choice].run.stored;
+        search->result->statistics.stored += self.runs[choice].stored;
         retire(&self, choice);
     }
     pthread_mutex_lock(&portfolio->lock);

@@ -127,12 +127,12 @@ static void report_methods(const pz_portfolio *portfolio, pz_text *lines)
     pz_text_add(lines, "derived methods:");
     const char *separator = " ";
     for (pz_method_choice choice = PZ_METHOD_AUTO + 1; choice < PZ_METHOD_END; choice++) {
-        const pz_method_record *record = &portfolio->records[choice];
+        const pz_method_record *record = &portfolio->standings.records[choice];
         if (record->work == 0 && record->cases_finished == 0)
             continue;
         pz_text_printf(lines, "%s%s had %.0f%% of the work and finished %" PRIu64, separator,
                        pz_method_names[choice],
-                       100.0 * (double)record->work / (double)(portfolio->work + 1),
+                       100.0 * (double)record->work / (double)(portfolio->standings.work + 1),
                        record->cases_finished);
         separator = "; ";
     }

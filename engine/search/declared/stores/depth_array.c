@@ -1,0 +1,143 @@
+#include "search/declared/stores/depth_array.h"
+
+#include "search/closed/prefault.h"
+
+#include <puzzle/bits.h>
+
+enum { BATCH = 256, SLICE_BITS = 11, MOST_RANKS = INT32_MAX };
+
+size_t pz_depth_array_size(const pz_task *task)
+{
+    pz_field slices[PZ_MOST_RANK_SLICES];
+    size_t size = 1;
+    for (size_t variable = 0; variable < task->variable_count && size <= MOST_RANKS; variable++)
+        size *= task->sizes[variable];
+    return task->words == 1 && size <= MOST_RANKS &&
+                   pz_task_slice(task, SLICE_BITS, slices, PZ_MOST_RANK_SLICES) > 0
+               ? size
+               : SIZE_MAX;
+}
+
+/* The values of a state are the digits of its rank. */
+static bool list_ranks(pz_depth_array *array)
+{
+    const pz_task *task = array->task;
+    size_t count = pz_task_slice(task, SLICE_BITS, array->slices, PZ_MOST_RANK_SLICES);
+    for (size_t i = 0; i < count; i++) {
+        if (!PZ_ARENA_NEW(&array->arena, array->ranks[i], array->slices[i].mask + 1u))
+            return false;
+        for (uint64_t bits = 0; bits <= array->slices[i].mask; bits++) {
+            uint64_t state = bits << array->slices[i].shift;
+            uint32_t *rank = &array->ranks[i][bits];
+            for (size_t variable = task->variable_count; variable-- > 0;)
+                *rank = *rank * task->sizes[variable] + pz_state_get(task, &state, variable);
+        }
+    }
+    for (size_t variable = 0; variable < task->variable_count; variable++)
+        if (task->sizes[variable] != task->fields[variable].mask + 1u)
+            array->slice_count = count;
+    return true;
+}
+
+static bool copy_states(pz_states *copy, const pz_tree *tree, pz_id first, size_t end,
+                        pz_budget *budget)
+{
+    if (!PZ_ARRAY_RESERVE(budget, *copy, end - first + 1))
+        return false;
+    copy->count = end - first;
+    memcpy(copy->items, pz_tree_state(tree, first), copy->count * sizeof *copy->items);
+    return true;
+}
+
+bool pz_depth_array_init(pz_depth_array *array, const pz_tree *tree, pz_budget *budget)
+{
+    const pz_task *task = tree->task;
+    const pz_id *ends = tree->layer_ends.items;
+    *array = (pz_depth_array){ .count = tree->store.count,
+                               .depth = (uint32_t)tree->layer_ends.count - 1,
+                               .task = task,
+                               .orbits = tree->orbits,
+                               .arena.memory = budget->memory };
+    if (!list_ranks(array) || !PZ_ARENA_NEW(&array->arena, array->legal, task->max_successors))
+        return pz_budget_stop(budget, PZ_STOP_MEMORY);
+    if (!copy_states(&array->layer, tree, tree->next, ends[array->depth], budget) ||
+        !copy_states(&array->next_layer, tree, ends[array->depth], array->count, budget) ||
+        !(array->seen = pz_alloc_prefaulted(budget, pz_words_for(pz_depth_array_size(task)),
+                                            sizeof *array->seen)) ||
+        !(array->depths =
+              pz_alloc_prefaulted(budget, pz_depth_array_size(task), sizeof *array->depths)))
+        return false;
+    for (pz_id id = 0, depth = 0; id < array->count; id++) {
+        depth += depth <= array->depth && id == ends[depth];
+        *pz_depth_entry(array, *pz_tree_state(tree, id)) = (uint16_t)(depth + 1);
+        pz_bit_set(array->seen, pz_depth_rank(array, *pz_tree_state(tree, id)));
+    }
+    return true;
+}
+
+void pz_depth_array_free(pz_depth_array *array)
+{
+    pz_memory_free(array->depths);
+    pz_memory_free(array->seen);
+    pz_memory_free(array->layer.items);
+    pz_memory_free(array->next_layer.items);
+    pz_arena_free(&array->arena);
+    *array = (pz_depth_array){ 0 };
+}
+
+/* Writes the successors of some states after the end of the next layer, and counts them. */
+static size_t gather(pz_depth_array *array)
+{
+    const pz_task *restrict task = array->task;
+    uint64_t *restrict children = array->next_layer.items + array->next_layer.count;
+    size_t count = 0, first = array->done, done = first;
+    for (; count < BATCH && done - first < BATCH && done < array->layer.count; done++) {
+        uint64_t state = array->layer.items[done];
+        for (size_t i = 0, legal = pz_task_legal(task, &state, array->legal); i < legal; i++)
+            pz_task_apply(task, array->legal[i], &state, &children[count++], 1);
+    }
+    array->expanded = done - first;
+    array->done = done;
+    return array->generated = count;
+}
+
+/* Moves the states that are new to the front, and gives them their depth. Returns how many. */
+static size_t keep_unseen(const pz_depth_array *restrict array, uint64_t *restrict states,
+                          size_t count)
+{
+    uint64_t *restrict seen = array->seen;
+    size_t kept = 0;
+    for (size_t i = 0; i < count; i++)
+        __builtin_prefetch(&seen[pz_depth_rank(array, states[i]) / 64]);
+    for (size_t i = 0; i < count; i++) {
+        size_t rank = pz_depth_rank(array, states[kept] = states[i]);
+        kept += !pz_bit_test(seen, rank);
+        pz_bit_set(seen, rank);
+    }
+    for (size_t i = 0; i < kept; i++)
+        __builtin_prefetch(pz_depth_entry(array, states[i]), 1);
+    for (size_t i = 0; i < kept; i++)
+        *pz_depth_entry(array, states[i]) = (uint16_t)(array->depth + 2);
+    return kept;
+}
+
+bool pz_depth_array_advance(pz_depth_array *array, pz_budget *budget)
+{
+    pz_states *next = &array->next_layer;
+    if (!PZ_ARRAY_RESERVE(budget, *next, next->count + BATCH + array->task->max_successors))
+        return false;
+    uint64_t *children = next->items + next->count;
+    size_t count = gather(array);
+    pz_orbits_reduce(array->orbits, children, count);
+    size_t kept = keep_unseen(array, children, count);
+    next->count += kept;
+    array->count += kept;
+    if (array->done == array->layer.count) {
+        pz_states spent = { array->layer.items, 0, array->layer.capacity };
+        array->layer = *next;
+        *next = spent;
+        array->done = 0;
+        array->depth++;
+    }
+    return true;
+}
