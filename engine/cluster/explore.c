@@ -12,9 +12,9 @@ typedef struct explorer {
     uint64_t skipped;  /* chunks that are left out after each one that is expanded */
 } explorer;
 
-static bool receive_states(void *context, pz_placement at, unsigned char *states, size_t count)
+static bool receive_states(void *context, unsigned partition, unsigned char *states, size_t count)
 {
-    (void)at;
+    (void)partition;
     explorer *self = context;
     self->received += count;
     if (!pz_layers_receive(&self->layers, states, &count))
@@ -29,8 +29,7 @@ PZ_SPECIALISED bool post_states(pz_exchange *exchange, const pz_successors *chil
     for (size_t done = 0, count; done < children->count; done += count) {
         const unsigned char *states = children->states + done * size;
         void *records[PZ_POST_GROUP];
-        count = pz_exchange_post_states(exchange, 0, states, children->count - done, records, size,
-                                        size);
+        count = pz_exchange_post_states(exchange, 0, states, children->count - done, records, size);
         if (count == 0)
             return false;
         for (size_t i = 0; i < count; i++)
@@ -39,9 +38,9 @@ PZ_SPECIALISED bool post_states(pz_exchange *exchange, const pz_successors *chil
     return true;
 }
 
-static bool expand_layer(void *context, pz_placement at, pz_statistics *tally)
+static bool expand_layer(void *context, unsigned partition, pz_statistics *tally)
 {
-    (void)at;
+    (void)partition;
     explorer *self = context;
     for (size_t first = 0; first < self->layers.now.count;) {
         size_t before = first;
@@ -65,11 +64,10 @@ static bool set_up(explorer *self)
     if (!pz_layers_open_part(&self->layers, self->search,
                              max_depth < 0 ? UINT64_MAX : (uint64_t)max_depth))
         return false;
-    if (pz_owner_among(exchange->partitions, pz_state_hash(space->start, size)) != exchange->first)
+    if (pz_exchange_owner(exchange, space->start, size) != exchange->first)
         return true;
     /* Nothing is posted yet, so an outbox is free. */
-    return receive_states(self, (pz_placement){ 0 },
-                          memcpy(exchange->outboxes->start, space->start, size), 1);
+    return receive_states(self, 0, memcpy(exchange->outboxes->start, space->start, size), 1);
 }
 
 /* Expands the layer of `size` states again, or a sample, and then reads the saved one. That must

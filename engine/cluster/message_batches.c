@@ -49,8 +49,8 @@ void pz_message_batches_free(pz_message_batches *batches)
 static void hand_over(pz_message_batches *batches, unsigned char *records, size_t size)
 {
     if (size && batches->sound)
-        batches->sound = batches->superstep->receive(
-            batches->superstep->context, (pz_placement){ 0 }, records, size / batches->record_size);
+        batches->sound = batches->superstep->receive(batches->superstep->context, 0, records,
+                                                     size / batches->record_size);
 }
 
 /* Returns whether there were any. A rank sends nothing to itself, so its second lane is the inbox.

@@ -91,9 +91,9 @@ static bool is_known(const solver *self, const pz_arrival *arrival)
 }
 
 // NOLINTNEXTLINE(readability-non-const-parameter): it is a superstep's
-static bool check_arrivals(void *context, pz_placement at, unsigned char *records, size_t count)
+static bool check_arrivals(void *context, unsigned partition, unsigned char *records, size_t count)
 {
-    (void)at;
+    (void)partition;
     const solver *self = context;
     for (size_t i = 0; i < count; i++)
         if (!is_known(self, (const pz_arrival *)(records + i * self->ranks.exchange.record_size)))
@@ -101,13 +101,13 @@ static bool check_arrivals(void *context, pz_placement at, unsigned char *record
     return true;
 }
 
-static bool expand_recalled(void *context, pz_placement at, pz_statistics *tally)
+static bool expand_recalled(void *context, unsigned partition, pz_statistics *tally)
 {
     enum { SAMPLE_STRIDE = 16 };
     solver *self = context;
     size_t stride = self->ranks.was_sampled ? SAMPLE_STRIDE : 1;
     for (size_t i = 0; i < self->recalled_count; i += stride)
-        if (!pz_hda_post_successors(&self->astar.hda, at, &self->recalled[i], 1, tally))
+        if (!pz_hda_post_successors(&self->astar.hda, partition, &self->recalled[i], 1, tally))
             return false;
     return true;
 }

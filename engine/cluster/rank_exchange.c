@@ -135,10 +135,9 @@ static bool replay(pz_rank_exchange *self, const pz_superstep *superstep)
             memcpy(&self->statistics, self->entry, sizeof self->statistics);
             return true;
         }
-        if (!(header.kind == NOTE
-                  ? task->recall_note(task->context, self->entry, header.size)
-                  : superstep->receive(superstep->context, (pz_placement){ 0 }, self->entry,
-                                       header.size / task->record_size)))
+        if (!(header.kind == NOTE ? task->recall_note(task->context, self->entry, header.size)
+                                  : superstep->receive(superstep->context, 0, self->entry,
+                                                       header.size / task->record_size)))
             return false;
     }
 }
@@ -148,8 +147,7 @@ void pz_rank_exchange_deliver(pz_rank_exchange *self, const pz_superstep *supers
 {
     self->batches.superstep = superstep;
     self->batches.sound = self->exchange.sound;
-    bool sent =
-        self->exchange.sound && superstep->send(superstep->context, (pz_placement){ 0 }, tally);
+    bool sent = self->exchange.sound && superstep->send(superstep->context, 0, tally);
     self->batches.sound &= sent;
     pz_message_batches_settle(&self->batches);
     self->exchange.sound = self->batches.sound;
@@ -218,7 +216,6 @@ bool pz_rank_exchange_open(pz_rank_exchange *self, pz_search *search, pz_rank_ta
     self->exchange = (pz_exchange){ .partitions = cluster->ranks,
                                     .first = cluster->rank,
                                     .local = 1,
-                                    .threads = 1,
                                     .is_distributed = true,
                                     .record_size = task.record_size,
                                     .fewest_nodes = FEWEST_NODES,

@@ -75,17 +75,16 @@ static bool mark(marking *marks, pz_id id)
 }
 
 /* Each record starts with an id. */
-static bool tell_parents(void *context, pz_placement at, pz_statistics *tally)
+static bool tell_parents(void *context, unsigned partition, pz_statistics *tally)
 {
     (void)tally;
     marking *marks = context;
     pz_exchange *exchange = marks->exchange;
-    pz_outbox *outboxes = pz_exchange_outboxes(exchange, at.thread);
     while (marks->count > 0)
         for (tie each = first_parent(marks->paths, marks->untold[--marks->count]);
              each.parent.id != PZ_NO_ID; each = next_parent(marks->paths, each)) {
-            pz_id *record =
-                pz_exchange_post(exchange, &outboxes[each.parent.partition], exchange->record_size);
+            pz_id *record = pz_exchange_post(
+                exchange, pz_exchange_outbox(exchange, partition, each.parent.partition));
             if (!record)
                 return false;
             *record = each.parent.id;
@@ -94,9 +93,9 @@ static bool tell_parents(void *context, pz_placement at, pz_statistics *tally)
 }
 
 // NOLINTNEXTLINE(readability-non-const-parameter): it is a superstep's
-static bool receive_marks(void *context, pz_placement at, unsigned char *records, size_t count)
+static bool receive_marks(void *context, unsigned partition, unsigned char *records, size_t count)
 {
-    (void)at;
+    (void)partition;
     marking *marks = context;
     for (size_t i = 0; i < count; i++)
         if (!mark(marks, *(const pz_id *)(records + i * marks->exchange->record_size)))

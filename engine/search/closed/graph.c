@@ -44,7 +44,6 @@ static void borrow_evaluator(pz_graph *graph, const pz_graph *owner)
 {
     graph->evaluator = owner->evaluator;
     graph->evaluator.open = false;
-    graph->scratch = owner->scratch;
 }
 
 pz_graph pz_graph_like(const pz_graph *other)

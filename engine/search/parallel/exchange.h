@@ -13,21 +13,17 @@
 
 #include "search/closed/state.h"
 #include "search/solve.h"
+#include "support/ticket_lock.h"
 
 #include <puzzle/random.h>
 
-/* Who is at work, and on what. A partition has one thread at a time. */
-typedef struct pz_placement {
-    unsigned thread;
-    unsigned partition; /* among those of this process */
-} pz_placement;
-
-/* Each call that fails sets the query's error or stops its budget. */
+/* Threads make these calls at once for different partitions, which are numbered among those of this
+ * process. A failure sets the query's error or stops its budget. */
 typedef struct pz_superstep {
     /* Posts records, and adds its work to `tally`. */
-    bool (*send)(void *context, pz_placement at, pz_statistics *tally);
+    bool (*send)(void *context, unsigned partition, pz_statistics *tally);
     /* May change the records, but posts none. It may be called from within a post. */
-    bool (*receive)(void *context, pz_placement at, unsigned char *records, size_t count);
+    bool (*receive)(void *context, unsigned partition, unsigned char *records, size_t count);
     void *context;
 } pz_superstep;
 
@@ -49,9 +45,10 @@ static inline void pz_partition_report_merge(pz_partition_report *all, pz_partit
     all->cut_off |= one.cut_off;
 }
 
-/* The records from one thread to one partition that have not left yet. */
+/* The records from one partition to another that have not left yet. */
 typedef struct pz_outbox {
-    unsigned char *start, *next, *end;
+    alignas(PZ_CACHE_LINE) unsigned char *start;
+    unsigned char *next, *end;
 } pz_outbox;
 
 typedef struct pz_exchange pz_exchange;
@@ -59,7 +56,6 @@ typedef struct pz_exchange pz_exchange;
 struct pz_exchange {
     unsigned partitions;   /* in all processes */
     unsigned first, local; /* the first of this process's, and their number */
-    unsigned threads;      /* the most that work on those */
     bool is_distributed;   /* other processes may take part, and so every one must agree to stop */
     size_t record_size;
 
@@ -68,7 +64,7 @@ struct pz_exchange {
     size_t fewest_nodes, most_nodes, most_bytes;
 
     bool sound;          /* nothing has failed in this process; clear it to end the search */
-    pz_outbox *outboxes; /* by thread, and then by owner */
+    pz_outbox *outboxes; /* by local sender, and then by owner */
 
     /* For a full outbox. */
     bool (*make_room)(pz_exchange *exchange, pz_outbox *outbox);
@@ -94,18 +90,27 @@ static inline unsigned pz_owner_among(unsigned count, uint64_t hash)
     return (unsigned)((pz_mix(hash) >> 32) * count >> 32);
 }
 
-static inline pz_outbox *pz_exchange_outboxes(const pz_exchange *exchange, unsigned thread)
+PZ_SPECIALISED unsigned pz_exchange_owner(const pz_exchange *exchange, const void *state,
+                                          size_t size)
 {
-    return exchange->outboxes + (size_t)thread * exchange->partitions;
+    return exchange->partitions == 1
+               ? 0
+               : pz_owner_among(exchange->partitions, pz_state_hash(state, size));
 }
 
-/* Room for one record, to be filled at once, or NULL on failure. `size` is the record size. */
-PZ_SPECIALISED void *pz_exchange_post(pz_exchange *exchange, pz_outbox *outbox, size_t size)
+static inline pz_outbox *pz_exchange_outbox(const pz_exchange *exchange, unsigned sender,
+                                            unsigned owner)
+{
+    return &exchange->outboxes[(size_t)sender * exchange->partitions + owner];
+}
+
+/* Room for one record, to be filled before the next post, or NULL on failure. */
+static inline void *pz_exchange_post(pz_exchange *exchange, pz_outbox *outbox)
 {
     if (outbox->next == outbox->end && !exchange->make_room(exchange, outbox))
         return NULL;
-    outbox->next += size;
-    return outbox->next - size;
+    outbox->next += exchange->record_size;
+    return outbox->next - exchange->record_size;
 }
 
 #define PZ_POST_GROUP 32
@@ -113,23 +118,18 @@ PZ_SPECIALISED void *pz_exchange_post(pz_exchange *exchange, pz_outbox *outbox, 
 /* The same for the first few of `count` states, each with its owner. Returns how many records there
  * are, or 0 on failure. Many processors hold back a load until they know where each earlier store
  * goes, so it pays to find all the owners first, and then all the places. */
-PZ_SPECIALISED size_t pz_exchange_post_states(pz_exchange *exchange, unsigned thread,
+PZ_SPECIALISED size_t pz_exchange_post_states(pz_exchange *exchange, unsigned sender,
                                               const unsigned char *states, size_t count,
-                                              void *records[PZ_POST_GROUP], size_t record_size,
-                                              size_t state_size)
+                                              void *records[PZ_POST_GROUP], size_t size)
 {
-    pz_outbox *outboxes = pz_exchange_outboxes(exchange, thread), *targets[PZ_POST_GROUP];
-    unsigned partitions = exchange->partitions;
+    pz_outbox *targets[PZ_POST_GROUP];
+    size_t posted = 1, record_size = exchange->record_size;
     count = count < PZ_POST_GROUP ? count : PZ_POST_GROUP;
     for (size_t i = 0; i < count; i++)
-        targets[i] =
-            outboxes +
-            (partitions == 1
-                 ? 0
-                 : pz_owner_among(partitions, pz_state_hash(states + i * state_size, state_size)));
-    if (targets[0]->next == targets[0]->end && !exchange->make_room(exchange, targets[0]))
+        targets[i] = pz_exchange_outbox(exchange, sender,
+                                        pz_exchange_owner(exchange, states + i * size, size));
+    if (count == 0 || !(records[0] = pz_exchange_post(exchange, targets[0])))
         return 0;
-    size_t posted = 0;
     for (; posted < count && targets[posted]->next != targets[posted]->end; posted++) {
         records[posted] = targets[posted]->next;
         targets[posted]->next += record_size;

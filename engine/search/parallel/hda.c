@@ -16,7 +16,7 @@ enum {
     MOST_RECORD_BYTES = 4 << 20 /* of one node from each partition, at worst */
 };
 
-/* One thread's buffers. */
+/* The buffers of one partition's work. */
 typedef struct pz_hda_worker {
     alignas(PZ_CACHE_LINE) pz_successors children;
     pz_id *parents; /* of the children */
@@ -177,19 +177,22 @@ bool pz_hda_begin(pz_hda *self, pz_exchange *exchange)
     self->slices = !exchange->is_distributed && may_slice(self) ? PZ_SLICES : 1;
     self->size_divisor = size_divisor(whole);
     pz_meter_finish(&whole->meter);
-    self->workers = pz_budget_alloc(whole->search->budget, exchange->threads, sizeof(worker));
+    self->workers = pz_budget_alloc(whole->search->budget, exchange->local, sizeof(worker));
     bool ready = self->workers != NULL;
-    for (unsigned thread = 0; ready && thread < exchange->threads; thread++)
-        ready = equip(&self->workers[thread], &whole->space, exchange);
+    for (unsigned i = 0; ready && i < exchange->local; i++)
+        ready = equip(&self->workers[i], &whole->space, exchange);
     bool stays_whole = exchange->partitions == 1 && !exchange->is_distributed;
-    return ready && (stays_whole || pz_partitions_split(&self->partitions, exchange));
+    ready = ready && (stays_whole || pz_partitions_split(&self->partitions, exchange));
+    for (unsigned i = 0; ready && i < exchange->local; i++)
+        self->partitions.local[i].graph.scratch = self->workers[i].children.scratch;
+    return ready;
 }
 
 void pz_hda_close(pz_hda *self)
 {
     pz_partitions_close(&self->partitions);
-    for (unsigned thread = 0; self->workers && thread < self->exchange->threads; thread++) {
-        worker *each = &self->workers[thread];
+    for (unsigned i = 0; self->workers && i < self->exchange->local; i++) {
+        worker *each = &self->workers[i];
         pz_successors_free(&each->children);
         pz_memory_free(each->chosen);
         pz_memory_free(each->chosen_ids);
@@ -232,50 +235,49 @@ static bool generate(worker *own, pz_graph *graph, pz_chosen_node parent, pz_sta
     return true;
 }
 
-PZ_SPECIALISED bool post_children(const pz_hda *self, pz_placement at, size_t size)
+PZ_SPECIALISED bool post_children(const pz_hda *self, unsigned partition, size_t size)
 {
-    const worker *own = &self->workers[at.thread];
+    const worker *own = &self->workers[partition];
     const pz_successors children = own->children;
     for (size_t done = 0, count; done < children.count; done += count) {
         const unsigned char *states = children.states + done * size;
         void *records[PZ_POST_GROUP];
-        count = pz_exchange_post_states(self->exchange, at.thread, states, children.count - done,
-                                        records, pz_arrival_size(size), size);
+        count = pz_exchange_post_states(self->exchange, partition, states, children.count - done,
+                                        records, size);
         if (count == 0)
             return false;
         for (size_t i = 0; i < count; i++) {
             pz_arrival *arrival = records[i];
             pz_step step = children.steps[done + i];
-            *arrival =
-                (pz_arrival){ step.cost, own->parents[done + i],
-                              pz_partitions_via(&self->partitions, at.partition, step.move) };
+            *arrival = (pz_arrival){ step.cost, own->parents[done + i],
+                                     pz_partitions_via(&self->partitions, partition, step.move) };
             memcpy(arrival->state, states + i * size, size);
         }
     }
     return true;
 }
 
-bool pz_hda_post_successors(pz_hda *self, pz_placement at, const pz_chosen_node *nodes,
+bool pz_hda_post_successors(pz_hda *self, unsigned partition, const pz_chosen_node *nodes,
                             size_t count, pz_statistics *tally)
 {
-    worker *own = &self->workers[at.thread];
-    pz_graph *graph = &self->partitions.local[at.partition].graph;
+    worker *own = &self->workers[partition];
+    pz_graph *graph = &self->partitions.local[partition].graph;
     for (size_t done = 0; done < count;) {
         for (own->children.count = 0; done < count && own->children.count < CHILDREN_PER_POST;
              done++)
             if (!generate(own, graph, nodes[done], tally))
                 return false;
-        if (!PZ_FOR_SIZE(own->children.state_size, post_children, self, at))
+        if (!PZ_FOR_SIZE(own->children.state_size, post_children, self, partition))
             return false;
     }
     return true;
 }
 
-static bool expand_slice(pz_hda *self, pz_placement at, pz_slice slice, pz_statistics *tally)
+static bool expand_slice(pz_hda *self, pz_slice slice, pz_statistics *tally)
 {
     const pz_hda_observer *observer = self->observer;
-    const worker *own = &self->workers[at.thread];
-    const pz_graph *graph = &self->partitions.local[at.partition].graph;
+    const worker *own = &self->workers[slice.partition];
+    const pz_graph *graph = &self->partitions.local[slice.partition].graph;
     size_t count = share_of(self, slice);
     if (!self->policy->choose(self->policy->context, slice, own->chosen_ids, &count) ||
         (observer && !observer->chosen(observer->context, own->chosen_ids, count)))
@@ -283,17 +285,17 @@ static bool expand_slice(pz_hda *self, pz_placement at, pz_slice slice, pz_stati
     for (size_t i = 0; i < count; i++)
         own->chosen[i] =
             (pz_chosen_node){ own->chosen_ids[i], graph->nodes[own->chosen_ids[i]].cost };
-    return pz_hda_post_successors(self, at, own->chosen, count, tally);
+    return pz_hda_post_successors(self, slice.partition, own->chosen, count, tally);
 }
 
-static bool expand_partition(void *context, pz_placement at, pz_statistics *tally)
+static bool expand_partition(void *context, unsigned partition, pz_statistics *tally)
 {
     pz_hda *self = context;
     unsigned count = self->slices / self->partitions.count;
     bool sound = true;
     for (unsigned i = 0; sound && i < count; i++)
-        sound = expand_slice(self, at, (pz_slice){ at.partition * count + i, at.partition }, tally);
-    pz_meter_finish(&self->partitions.local[at.partition].graph.meter);
+        sound = expand_slice(self, (pz_slice){ partition * count + i, partition }, tally);
+    pz_meter_finish(&self->partitions.local[partition].graph.meter);
     return sound;
 }
 
@@ -315,21 +317,20 @@ static void prefetch_twins(const pz_store *store, size_t first, const pz_store *
             other, pz_state_hash(pz_store_state(store, (pz_id)id), store->state_size)));
 }
 
-static bool receive_batch(const pz_hda *self, pz_placement at, unsigned char *arrivals,
+static bool receive_batch(const pz_hda *self, unsigned partition, unsigned char *arrivals,
                           size_t count)
 {
     const pz_hda_policy *policy = self->policy;
-    worker *own = &self->workers[at.thread];
-    pz_graph *graph = &self->partitions.local[at.partition].graph;
+    worker *own = &self->workers[partition];
+    pz_graph *graph = &self->partitions.local[partition].graph;
     const pz_hda_receipt receipt = { arrivals, count, own->ids, own->were_taken,
                                      graph->store.count };
     PZ_FOR_SIZE(graph->store.state_size, gather_states, own->states, arrivals, count);
-    graph->scratch = own->children.scratch;
     if (!pz_graph_add(graph, own->states, count, own->ids))
         return false;
     if (policy->opposite)
         prefetch_twins(&graph->store, receipt.known,
-                       &policy->opposite->local[at.partition].graph.store);
+                       &policy->opposite->local[partition].graph.store);
     for (size_t i = 0, stride = self->exchange->record_size; i < count; i++) {
         const pz_arrival *path = (const pz_arrival *)(arrivals + i * stride);
         own->were_taken[i] =
@@ -341,13 +342,13 @@ static bool receive_batch(const pz_hda *self, pz_placement at, unsigned char *ar
     return !self->observer || self->observer->received(self->observer->context, &receipt);
 }
 
-static bool receive(void *context, pz_placement at, unsigned char *arrivals, size_t count)
+static bool receive(void *context, unsigned partition, unsigned char *arrivals, size_t count)
 {
     const pz_hda *self = context;
     const pz_graph *whole = &self->partitions.whole.graph;
     size_t most = most_received(whole->space.shape.state_size);
     for (size_t done = 0; done < count; done += most)
-        if (!receive_batch(self, at, arrivals + done * self->exchange->record_size,
+        if (!receive_batch(self, partition, arrivals + done * self->exchange->record_size,
                            least_of(most, count - done)) ||
             (done > 0 && !pz_budget_poll(whole->search->budget)))
             return false;
@@ -364,8 +365,8 @@ bool pz_hda_superstep(pz_hda *self, const pz_hda_policy *policy)
     if (self->size == 0)
         return exchange->sound = pz_budget_stop(query.budget, PZ_STOP_NODES);
     exchange->run(exchange, &(pz_superstep){ expand_partition, receive, self });
-    for (unsigned thread = 0; !exchange->sound && thread < exchange->threads; thread++)
-        if (self->workers[thread].error.kind != PZ_ERROR_NONE)
-            *query.error = self->workers[thread].error;
+    for (unsigned i = 0; !exchange->sound && i < exchange->local; i++)
+        if (self->workers[i].error.kind != PZ_ERROR_NONE)
+            *query.error = self->workers[i].error;
     return exchange->sound;
 }

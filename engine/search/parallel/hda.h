@@ -65,7 +65,7 @@ typedef struct pz_hda {
     bool keeps_ids;                  /* the graph must not be split */
 
     /* Private. */
-    struct pz_hda_worker *workers; /* by thread */
+    struct pz_hda_worker *workers; /* by local partition */
     const pz_hda_policy *policy;
     uint64_t supersteps, size; /* of this superstep, in nodes of all slices */
     uint64_t size_divisor;
@@ -127,7 +127,7 @@ size_t pz_hda_take(const pz_graph *graph, pz_open_list *open, uint64_t key, pz_i
                    size_t most);
 
 /* For a superstep of the caller's own. A node whose cost is PZ_UNREACHED is only counted. */
-bool pz_hda_post_successors(pz_hda *self, pz_placement at, const pz_chosen_node *nodes,
+bool pz_hda_post_successors(pz_hda *self, unsigned partition, const pz_chosen_node *nodes,
                             size_t count, pz_statistics *tally);
 
 #endif

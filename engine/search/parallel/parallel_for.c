@@ -22,7 +22,7 @@ static void take_items(pz_parallel_for *loop, unsigned thread, uint64_t run)
         uint64_t unclaimed = run - 1;
         if (loop->claimed[item] == unclaimed &&
             atomic_compare_exchange_strong(&loop->claimed[item], &unclaimed, run)) {
-            loop->body(loop->context, thread, item);
+            loop->body(loop->context, item);
             done++;
         }
     }
@@ -106,8 +106,10 @@ void pz_parallel_for_run(pz_parallel_for *loop, pz_loop_body *body, void *contex
     uint64_t run = ++loop->runs;
     take_items(loop, 0, run);
 
-    double waited = 0;
-    for (double since = pz_now(); loop->items_done < run * loop->items;)
-        waited = idle(since);
-    loop->waited += waited;
+    if (loop->items_done == run * loop->items)
+        return;
+    double since = pz_now();
+    while (loop->items_done < run * loop->items)
+        idle(since);
+    loop->waited += pz_now() - since;
 }

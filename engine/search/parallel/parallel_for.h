@@ -10,8 +10,7 @@
 
 #define PZ_MOST_LOOP_ITEMS 8
 
-/* `thread` is 0 for the caller, and 1 and up for helpers. */
-typedef void pz_loop_body(void *context, unsigned thread, unsigned item);
+typedef void pz_loop_body(void *context, unsigned item);
 
 typedef struct pz_loop_helper {
     struct pz_parallel_for *loop;
@@ -29,7 +28,7 @@ typedef struct pz_parallel_for {
 
     /* Private. */
     atomic_bool dismissed;
-    pz_loop_helper helpers[PZ_MOST_LOOP_ITEMS]; /* by thread */
+    pz_loop_helper helpers[PZ_MOST_LOOP_ITEMS]; /* by thread; the caller is number 0 */
 
     alignas(PZ_CACHE_LINE) _Atomic uint64_t runs; /* that have begun */
     pz_loop_body *body;

@@ -100,8 +100,7 @@ bool pz_partitions_split(pz_partitions *self, pz_exchange *exchange)
     if (!local)
         return false;
     for (unsigned i = 0; i < exchange->local; i++)
-        local[i] = (pz_partition){ pz_graph_like(&whole->graph),
-                                   pz_dominance_table_like(&whole->dominance) };
+        local[i].graph = pz_graph_like(&whole->graph);
     self->local = local;
     self->first = exchange->first;
     self->count = exchange->local;
@@ -117,7 +116,8 @@ bool pz_partitions_split(pz_partitions *self, pz_exchange *exchange)
         return false;
     }
     pz_graph_clear(&whole->graph);
-    pz_dominance_table_close(&whole->dominance);
+    local->dominance = whole->dominance;
+    whole->dominance = (pz_dominance_table){ 0 };
     return true;
 }
 
@@ -151,7 +151,6 @@ bool pz_partitions_expand(pz_partitions *self, pz_node_ref node)
         return false;
     for (size_t i = 0; i < whole->successors.count; i++) {
         pz_graph *owner = &self->local[pz_partitions_child(self, i).partition].graph;
-        owner->scratch = whole->scratch;
         if (!pz_graph_add(owner, pz_successor_state(&whole->successors, i), 1, &whole->children[i]))
             return false;
     }

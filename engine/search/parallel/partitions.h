@@ -5,7 +5,6 @@
 
 #include "search/parallel/exchange.h"
 #include "search/pruning/dominance_table.h"
-#include "support/ticket_lock.h"
 
 typedef struct pz_node_ref {
     uint32_t partition; /* among those of all processes */
@@ -62,15 +61,15 @@ static inline void pz_partitions_init(pz_partitions *self)
 
 void pz_partitions_close(pz_partitions *self);
 
-/* Moves each node to its owner. Ids change, stores hash, and dominance tables start empty. Where
- * other processes take part, each brings just the same roots. On failure the graph stays whole. */
+/* Moves each node to its owner. Ids change, and stores hash from then on. Where other processes
+ * take part, each brings just the same roots, and only there may the graph have a dominance table.
+ * On failure it stays whole. */
 bool pz_partitions_split(pz_partitions *self, pz_exchange *exchange);
 
 PZ_SPECIALISED unsigned pz_partitions_owner(const pz_partitions *self, const void *state,
                                             size_t size)
 {
-    return self->exchange ? pz_owner_among(self->exchange->partitions, pz_state_hash(state, size))
-                          : 0;
+    return self->exchange ? pz_exchange_owner(self->exchange, state, size) : 0;
 }
 
 /* What a child of this partition's node keeps as `via`, if it was reached by that move. */

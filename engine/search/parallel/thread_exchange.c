@@ -10,12 +10,6 @@ typedef struct tally {
     alignas(PZ_CACHE_LINE) pz_statistics statistics;
 } tally;
 
-/* Where one sender's records lie in its thread's outboxes, in bytes. */
-typedef struct mail {
-    alignas(PZ_CACHE_LINE) unsigned thread;
-    size_t begin[PZ_THREAD_PARTITIONS], end[PZ_THREAD_PARTITIONS]; /* by owner */
-} mail;
-
 typedef struct thread_exchange {
     pz_exchange exchange; /* first, so that a call can find the rest */
     pz_search *search;
@@ -23,9 +17,8 @@ typedef struct thread_exchange {
     atomic_bool failed;
 
     pz_parallel_for loop;
-    tally tallies[PZ_THREAD_PARTITIONS]; /* by thread */
-    mail sent[PZ_THREAD_PARTITIONS];     /* by sender */
-    alignas(PZ_CACHE_LINE) pz_outbox outboxes[PZ_THREAD_PARTITIONS * PZ_THREAD_PARTITIONS];
+    tally tallies[PZ_THREAD_PARTITIONS];
+    pz_outbox outboxes[PZ_THREAD_PARTITIONS * PZ_THREAD_PARTITIONS];
 } thread_exchange;
 
 static bool grow_outbox(pz_exchange *exchange, pz_outbox *outbox)
@@ -40,40 +33,24 @@ static bool grow_outbox(pz_exchange *exchange, pz_outbox *outbox)
     return true;
 }
 
-static void measure(const pz_outbox *outboxes, unsigned count, size_t *lengths)
-{
-    for (unsigned i = 0; i < count; i++)
-        lengths[i] = (size_t)(outboxes[i].next - outboxes[i].start);
-}
-
-static void send_from(void *context, unsigned thread, unsigned sender)
+static void send_from(void *context, unsigned sender)
 {
     thread_exchange *self = context;
-    const pz_outbox *outboxes = pz_exchange_outboxes(&self->exchange, thread);
-    mail *sent = &self->sent[sender];
-    sent->thread = thread;
-    measure(outboxes, self->exchange.partitions, sent->begin);
-    if (!self->superstep->send(self->superstep->context, (pz_placement){ thread, sender },
-                               &self->tallies[thread].statistics))
+    for (unsigned owner = 0; owner < self->exchange.partitions; owner++) {
+        pz_outbox *outbox = pz_exchange_outbox(&self->exchange, sender, owner);
+        outbox->next = outbox->start;
+    }
+    if (!self->superstep->send(self->superstep->context, sender, &self->tallies[sender].statistics))
         self->failed = true;
-    measure(outboxes, self->exchange.partitions, sent->end);
 }
 
-/* The mail of senders that followed each other on one thread makes one batch. */
-static void deliver_to(void *context, unsigned thread, unsigned owner)
+static void deliver_to(void *context, unsigned owner)
 {
     thread_exchange *self = context;
-    const mail *sent = self->sent, *last = sent + self->exchange.partitions - 1;
-    for (; sent <= last && !self->failed; sent++) {
-        size_t begin = sent->begin[owner];
-        while (sent < last && sent[1].thread == sent->thread &&
-               sent[1].begin[owner] == sent->end[owner])
-            sent++;
-        size_t count = (sent->end[owner] - begin) / self->exchange.record_size;
-        const pz_outbox *outbox = &pz_exchange_outboxes(&self->exchange, sent->thread)[owner];
-        if (count > 0 &&
-            !self->superstep->receive(self->superstep->context, (pz_placement){ thread, owner },
-                                      outbox->start + begin, count))
+    for (unsigned sender = 0; sender < self->exchange.partitions && !self->failed; sender++) {
+        const pz_outbox *mail = pz_exchange_outbox(&self->exchange, sender, owner);
+        size_t count = (size_t)(mail->next - mail->start) / self->exchange.record_size;
+        if (!self->superstep->receive(self->superstep->context, owner, mail->start, count))
             self->failed = true;
     }
 }
@@ -82,11 +59,9 @@ static void run(pz_exchange *exchange, const pz_superstep *superstep)
 {
     thread_exchange *self = (thread_exchange *)exchange;
     self->superstep = superstep;
-    for (unsigned i = 0; i < exchange->threads * exchange->partitions; i++)
-        self->outboxes[i].next = self->outboxes[i].start;
     pz_parallel_for_run(&self->loop, send_from, self);
     pz_statistics *total = &self->search->result->statistics;
-    for (tally *each = self->tallies; each < self->tallies + exchange->threads; each++) {
+    for (tally *each = self->tallies; each < self->tallies + exchange->partitions; each++) {
         total->expanded += each->statistics.expanded;
         total->generated += each->statistics.generated;
         *each = (tally){ 0 };
@@ -121,7 +96,6 @@ pz_exchange *pz_thread_exchange_new(pz_search *search, unsigned partitions, unsi
         return NULL;
     self->exchange = (pz_exchange){ .partitions = partitions,
                                     .local = partitions,
-                                    .threads = threads < partitions ? threads : partitions,
                                     .record_size = record_size,
                                     .fewest_nodes = FEWEST_NODES,
                                     .most_nodes = MOST_NODES,
@@ -136,7 +110,7 @@ pz_exchange *pz_thread_exchange_new(pz_search *search, unsigned partitions, unsi
     self->search = search;
     self->loop.cores = search->budget->cores;
     self->loop.items = partitions;
-    self->loop.threads = self->exchange.threads;
+    self->loop.threads = threads < partitions ? threads : partitions;
     return &self->exchange;
 }
 
@@ -146,7 +120,7 @@ void pz_thread_exchange_free(pz_exchange *exchange)
     if (!self)
         return;
     pz_parallel_for_dismiss(&self->loop);
-    for (unsigned i = 0; i < exchange->threads * exchange->partitions; i++)
+    for (unsigned i = 0; i < exchange->partitions * exchange->partitions; i++)
         pz_memory_free(self->outboxes[i].start);
     pz_memory_free(self);
 }

@@ -10,7 +10,7 @@
 
 #define PZ_THREAD_PARTITIONS PZ_MOST_LOOP_ITEMS
 
-/* For at most PZ_THREAD_PARTITIONS, and as many threads. A failure stops the budget. */
+/* For at most PZ_THREAD_PARTITIONS. A failure stops the budget. */
 pz_exchange *pz_thread_exchange_new(pz_search *search, unsigned partitions, unsigned threads,
                                     size_t record_size);
 

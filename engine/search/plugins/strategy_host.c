@@ -224,9 +224,10 @@ static void expand_batch(pz_strategy_host *host, pz_open_list *list, uint64_t ke
         pz_exchange *exchange = pz_hda_new_exchange(hda);
         require(self, exchange && pz_hda_begin(hda, exchange));
     }
-    if (!hda->exchange)
+    key -= key == UINT64_MAX;
+    if (!hda->exchange || pz_open_list_least(list) > key)
         return;
-    batch taken = { self, list, key - (key == UINT64_MAX), enqueue, PZ_NO_ID };
+    batch taken = { self, list, key, enqueue, PZ_NO_ID };
     self->is_in_batch = true;
     pz_meter_finish(&self->graph->meter);
     require(self, pz_hda_superstep(hda, &(pz_hda_policy){ choose, hand_back, &taken }));

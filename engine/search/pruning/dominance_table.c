@@ -24,14 +24,6 @@ void pz_dominance_table_close(pz_dominance_table *table)
     pz_store_free(&table->groups);
     pz_memory_free(table->firsts);
     pz_memory_free(table->entries);
-    *table = (pz_dominance_table){ 0 };
-}
-
-pz_dominance_table pz_dominance_table_like(const pz_dominance_table *other)
-{
-    return (pz_dominance_table){ .dominance = other->dominance,
-                                 .strict = other->strict,
-                                 .groups = pz_store_hashed(other->groups.query, sizeof(uint64_t)) };
 }
 
 static bool make_room(pz_dominance_table *table, pz_budget *budget)

@@ -20,11 +20,7 @@ typedef struct pz_dominance_table {
 
 /* False, with the query's error set, if the game's set-up for dominance fails. */
 bool pz_dominance_table_open(pz_dominance_table *table, const pz_search *search);
-/* It is left zeroed. */
 void pz_dominance_table_close(pz_dominance_table *table);
-
-/* An empty one that drops by the same rule. */
-pz_dominance_table pz_dominance_table_like(const pz_dominance_table *other);
 
 /* Says whether the node is dominated. If not, it joins the table, and the caller must expand it.
  * A failure stops the budget. */
