@@ -6,7 +6,7 @@ import os
 import shutil
 from collections.abc import Iterator
 
-from jobs_search import with_ceiling
+from jobs_search import BOARD_4X4, with_ceiling
 from measure import (
     BUILD,
     SCRATCH,
@@ -34,7 +34,6 @@ EXPLORE = ["explore", *HASHED, "--set", "search.max_depth=28"]
 # Manhattan distance alone, so that one process and the ranks search the same states.
 SOLVE = ["solve", *HASHED, "--set", "tiles.heuristic=manhattan", "--set", "tiles.goal=blank-first"]
 BOARD_3X4 = "1 2 3 4\n5 6 7 8\n9 10 11 0\n"
-BOARD_4X4 = "13 5 4 10 9 12 8 14 2 3 7 1 0 15 11 6\n"
 TRIVIAL = "1 0\n2 3\n"
 
 

@@ -23,9 +23,11 @@ from measure import (
     checked,
     compiled,
     data,
+    duration,
     engine,
     in_turns,
     job,
+    measure,
     reference,
     run_of,
     speedup,
@@ -34,6 +36,7 @@ from measure import (
 
 STATES_3X4, DEPTH_3X4, STATES_2X5 = 17_683_964, 28, 1_814_400
 HASHED_3X4 = ("--set", "search.store=hash", "--set", f"search.max_depth={DEPTH_3X4}")
+BOARD_4X4 = "13 5 4 10 9 12 8 14 2 3 7 1 0 15 11 6\n"
 SPIN_FLAGS = "-O2 -march=native -w -DSAFETY -DNOREDUCE -DNOBOUNDCHECK -DNOFAIR -DSFH -DBFS"
 
 
@@ -113,7 +116,7 @@ def two_threads(_seed: int) -> Iterator[Row]:
 @job("best-first-threads")
 def best_first_threads(_seed: int) -> Iterator[Row]:
     table = dict(map(str.split, data("microban_pushes.tsv").read_text().splitlines()))
-    for strategy, level in (("auto", "153"), ("astar", "139")):
+    for strategy, level in (("auto", "144"), ("astar", "139")):
         flags = ("--game=sokoban", "--format=json", f"--strategy={strategy}", f"--case={level}")
         commands = [engine(*flags, data("microban.xsb"), threads=n) for n in (1, 2)]
         one, two = (run_of(command) for command in commands)
@@ -124,6 +127,32 @@ def best_first_threads(_seed: int) -> Iterator[Row]:
             raise Wrong(f"level {level} is at odds with the table")
         row = speedup(f"Microban {level}, {strategy}: two threads", one, two, 1.6, rounds=5)
         yield with_ceiling(row, commands[0])
+    flags = ("--game=tiles", "--format=json", "--strategy=astar", "--set", "tiles.goal=blank-first")
+    board = written("board-4x4.txt", BOARD_4X4)
+    commands = [engine(*flags, "--set", "search.patterns=off", board, threads=n) for n in (1, 2)]
+    one, two = (run_of(command) for command in commands)
+    yield with_ceiling(speedup("15-puzzle, astar: two threads", one, two, 1.5), commands[0])
+
+
+@job("anytime-threads")
+def anytime_threads(_seed: int) -> Iterator[Row]:
+    """One level at a time, so that both cores work on it. One that is not solved counts in full."""
+    flags = ("--game=sokoban", "--strategy=anytime", "--set", "search.stop_at=first")
+    walls = [0.0, 0.0]
+    for level in range(2, 91, 2):
+        for threads in 1, 2:
+            command = engine(
+                *flags, "--time-limit=2s", f"--case={level}", data("xsokoban.xsb"), threads=threads
+            )
+            walls[threads - 1] += measure(command, codes=[0, 3], seconds=0).wall
+    detail = f"{duration(walls[1])} against {duration(walls[0])}"
+    yield at_least(
+        "XSokoban's even levels, first solutions: two threads",
+        walls[0] / walls[1],
+        1.2,
+        "x",
+        detail,
+    )
 
 
 @job("strategy-plugin")
@@ -132,7 +161,7 @@ def strategy_plugin(_seed: int) -> Iterator[Row]:
     new: Command = [BUILD / "bin/engine", "new", "--kind=strategy", "mine"]
     subprocess.run(new, cwd=folder, check=True, capture_output=True)
     subprocess.run(["make"], cwd=folder / "mine", check=True, capture_output=True)
-    board = written("board-4x4.txt", "13 5 4 10 9 12 8 14 2 3 7 1 0 15 11 6\n")
+    board = written("board-4x4.txt", BOARD_4X4)
     flags = ["--game=tiles", "--format=json", "--set", "tiles.goal=blank-first"]
     flags += ["--set", "search.patterns=off", "--set", "search.ties=any"]
     ours, peer = in_turns(

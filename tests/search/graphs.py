@@ -151,7 +151,7 @@ def file_of(graphs):
     return "".join(graph.text() for graph in graphs)
 
 
-def layered_graph(rng, costs, width=1500, depth=40, goals=30):
+def layered_graph(rng, costs, width=1000, depth=34, goals=30):
     """So wide that a search from either end is long. Its estimates are weak and inconsistent."""
     size = width * depth
     edges = [(0, to, rng.choice(costs)) for to in range(1, 200)]

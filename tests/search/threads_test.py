@@ -8,7 +8,7 @@ import graphs
 from harness import DATA, SANITIZER, needs_data, records, scratch_file, without_sanitizer
 
 COURSE = ("status", "cost", "moves", "optimal", "lower_bound", "expanded", "generated", "stored")
-FIRST_SUPERSTEP = 16 * 1024  # nodes expanded
+FIRST_SUPERSTEP = 8 * 1024  # nodes expanded
 
 
 def sets(*settings):
@@ -58,12 +58,12 @@ class SameCourse(unittest.TestCase):
 
     @without_sanitizer
     def test_goals_that_are_listed_as_the_search_goes(self):
-        graph = graphs.layered_graph(random.Random(2), [1], width=4000, depth=20, goals=22_000)
+        graph = graphs.layered_graph(random.Random(2), [1], width=2500, depth=20, goals=14_000)
         self.agrees_with_the_oracle(graph, [("bidirectional", "search.ties=first")])
 
     @without_sanitizer
     def test_no_goal(self):
-        graph = graphs.layered_graph(random.Random(3), [1], depth=20, goals=0)
+        graph = graphs.layered_graph(random.Random(3), [1], depth=16, goals=0)
         self.agrees_with_the_oracle(graph, [("dijkstra", *SPLIT)])
 
     @without_sanitizer

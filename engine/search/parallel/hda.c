@@ -7,8 +7,8 @@ enum {
      * many more for each step of the start's estimate. */
     DIVISOR_PER_STEP = 4,
     FIRST_SIZE = 24,
-    FEWEST_EXPANDED = 16 << 10, /* a shorter search is over in a moment */
-    LEAST_WIDTH = 256,          /* nodes for each lower bound, on average */
+    FEWEST_EXPANDED = 8 << 10, /* a shorter search is over in a moment */
+    LEAST_WIDTH = 256,         /* nodes for each lower bound, on average */
 
     CHILDREN_PER_POST = 28, /* or a few more, which then fill a group */
     MOST_RECEIVED = 256,    /* at once */

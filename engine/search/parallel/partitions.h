@@ -26,7 +26,7 @@ static inline size_t pz_arrival_size(size_t state_size)
 }
 
 typedef struct pz_partition {
-    alignas(PZ_CACHE_LINE) pz_graph graph;
+    pz_graph graph;
     pz_dominance_table dominance;
 } pz_partition;
 
