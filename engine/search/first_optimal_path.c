@@ -33,13 +33,15 @@ static bool make_room(pass *self, size_t more)
                              self->count + more + FIRST_EDGES, sizeof *self->stack);
 }
 
+/* Of two equal moves to one state the first must stay, as in any expansion. It also goes on top. */
 static bool push_children(pass *self, pz_node_ref parent, pz_cost cost)
 {
     pz_partitions *partitions = self->partitions;
     const pz_successors *successors = &partitions->whole.graph.successors;
     if (!pz_partitions_expand(partitions, parent) || !make_room(self, successors->count))
         return false;
-    for (size_t i = successors->count; i-- > 0;) {
+    size_t first = self->count;
+    for (size_t i = 0; i < successors->count; i++) {
         pz_step step = successors->steps[i];
         edge way = { cost + step.cost, pz_partitions_child(partitions, i), parent.id,
                      pz_partitions_via(partitions, parent.partition, step.move) };
@@ -47,6 +49,11 @@ static bool push_children(pass *self, pz_node_ref parent, pz_cost cost)
                            way.parent, way.via);
         if (is_worth_taking(self, way))
             self->stack[self->count++] = way;
+    }
+    for (size_t last = self->count; first + 1 < last; first++, last--) {
+        edge swapped = self->stack[first];
+        self->stack[first] = self->stack[last - 1];
+        self->stack[last - 1] = swapped;
     }
     return true;
 }

@@ -127,9 +127,9 @@ def best_first_threads(_seed: int) -> Iterator[Row]:
             raise Wrong(f"level {level} is at odds with the table")
         row = speedup(f"Microban {level}, {strategy}: two threads", one, two, 1.6, rounds=5)
         yield with_ceiling(row, commands[0])
-    flags = ("--game=tiles", "--format=json", "--strategy=astar", "--set", "tiles.goal=blank-first")
+    tiles = ("--game=tiles", "--format=json", "--strategy=astar", "--set", "tiles.goal=blank-first")
     board = written("board-4x4.txt", BOARD_4X4)
-    commands = [engine(*flags, "--set", "search.patterns=off", board, threads=n) for n in (1, 2)]
+    commands = [engine(*tiles, "--set", "search.patterns=off", board, threads=n) for n in (1, 2)]
     one, two = (run_of(command) for command in commands)
     yield with_ceiling(speedup("15-puzzle, astar: two threads", one, two, 1.5), commands[0])
 

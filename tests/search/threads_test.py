@@ -57,6 +57,12 @@ class SameCourse(unittest.TestCase):
             self.assertEqual((record["limit"], record["lower_bound"]), ("cost", graph.optimum))
 
     @without_sanitizer
+    def test_of_two_equal_moves_any_threads_take_the_same(self):
+        graph = graphs.layered_graph(random.Random(6), [1], depth=20)
+        twice = graphs.Graph(graph.size, graph.edges + graph.edges[:199], graph.goals)
+        self.agrees_with_the_oracle(twice, [("astar", "search.ties=any", *SPLIT)])
+
+    @without_sanitizer
     def test_goals_that_are_listed_as_the_search_goes(self):
         graph = graphs.layered_graph(random.Random(2), [1], width=2500, depth=20, goals=14_000)
         self.agrees_with_the_oracle(graph, [("bidirectional", "search.ties=first")])
