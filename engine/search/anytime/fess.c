@@ -2,10 +2,9 @@
 
 #include "search/anytime/fess/try.h"
 
-/* The work that a try may do without finding a better state. It grows from round to round. A try
- * that cannot be aimed has the whole way to go, and gets more. */
-enum { FIRST_PATIENCE = 10000, GROWTH_PERCENT = 20, UNAIMED_FACTOR = 3 };
-#define MAX_PATIENCE ((uint64_t)1 << 48)
+/* The work that a try may do without finding a better state. It grows from round to round. */
+enum { FIRST_PATIENCE = 10000, GROWTH_PERCENT = 20 };
+#define MAX_PATIENCE ((uint64_t)1 << 32)
 
 /* The forest is planted anew once it has this part of the memory; that of a later copy gets less.
  */
@@ -141,7 +140,7 @@ static bool begin_try(pz_fess *self)
 
 static bool is_try_over(const pz_fess *self)
 {
-    uint64_t patience = self->patience * (self->guidance->aim ? 1 : UNAIMED_FACTOR);
+    uint64_t patience = self->patience * (self->guidance->patience ? self->guidance->patience : 1);
     return self->try.is_exhausted || self->try.idle_work >= patience || is_forest_full(self);
 }
 

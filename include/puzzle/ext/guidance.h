@@ -35,6 +35,9 @@ typedef struct pz_guidance {
      * tries each in the list in turn, for ever longer. */
     const struct pz_guidance *alternative;
 
+    /* Optional. How many times as long as usual a try of this one may go on without progress. */
+    unsigned patience;
+
     /* Optional. Emits the moves to try, in place of the game's successors and within the same
      * limit on their number. [any thread] */
     void (*moves)(const pz_level *level, const void *state, pz_successors *out);

@@ -17,6 +17,7 @@ typedef enum feature {
     DISTANCE,     /* of the waiting boxes from the nearest goals, or of all from the target's */
     PLAN_FEATURES,
     MISPLACED = PLAN_FEATURES, /* boxes that are not where the target has one */
+    STAGES_DONE,               /* of the packing order, and so still to be undone by pulling */
     FEATURES
 } feature;
 
@@ -29,7 +30,7 @@ typedef struct guidance_tables {
 void measure_by_plan(const pz_level *level, const uint64_t *state, supply source, uint32_t *values,
                      workspace *work);
 
-/* Writes the values that need no plan, unless the target is out of reach. */
+/* Writes the values that need no packing order, unless the target is out of reach. */
 bool measure_by_target(const pz_level *level, const uint64_t *state, struct target *target,
                        uint32_t *values, workspace *work);
 

@@ -72,6 +72,9 @@ static void toward_target(const pz_level *level, const void *state,
     quick_scratch *parts = quick_scratch_in(level, scratch);
     uint32_t all[FEATURES];
     bool is_in_reach = measure_by_target(level, state, parts->target, all, parts->work);
+    if (order[0] == STAGES_DONE)
+        all[STAGES_DONE] =
+            (uint32_t)count_stages_done(level, &level->guidance->orders[FROM_STARTS], state);
     for (int i = 0; i < TARGET_FEATURES; i++)
         values[i] = is_in_reach ? all[order[i]] : UINT32_MAX;
 }
@@ -102,20 +105,30 @@ static void nearing_openly(const pz_level *level, const void *state, uint32_t *v
     toward_target(level, state, order, values, scratch);
 }
 
+static void unpacking(const pz_level *level, const void *state, uint32_t *values, void *scratch)
+{
+    static const feature order[] = { STAGES_DONE, REGIONS, CLOSED_LOOPS, DISTANCE, SHUT_SIDES };
+    toward_target(level, state, order, values, scratch);
+}
+
 #define BY_PLAN .feature_count = PLAN_FEATURES, .axis_count = REGIONS + 1, .is_lost = is_lost
 #define AIMED .feature_count = TARGET_FEATURES, .axis_count = 2
 #define FORWARD AIMED, .moves = short_pushes, .aim = aim_pushes, .is_lost = is_lost
 #define BACKWARD AIMED, .moves = short_pulls, .aim = aim_pulls, .goal = solved_position
 
+#define THEN(index) .alternative = &macro_push_guidance[index]
+
+/* Those that follow a packing order have the furthest to go. */
 const pz_guidance macro_push_guidance[] = {
-    { .features = from_starts, BY_PLAN, .alternative = &macro_push_guidance[1] },
-    { .features = opening, BACKWARD, .alternative = &macro_push_guidance[2] },
-    { .features = opening, FORWARD, .alternative = &macro_push_guidance[3] },
-    { .features = placing, BACKWARD, .alternative = &macro_push_guidance[4] },
-    { .features = placing, FORWARD, .alternative = &macro_push_guidance[5] },
-    { .features = from_basin, BY_PLAN, .alternative = &macro_push_guidance[6] },
-    { .features = nearing_openly, BACKWARD, .alternative = &macro_push_guidance[7] },
-    { .features = nearing_openly, FORWARD, .alternative = &macro_push_guidance[8] },
-    { .features = nearing, BACKWARD, .alternative = &macro_push_guidance[9] },
-    { .features = nearing, FORWARD },
+    { BY_PLAN, .features = from_starts, .patience = 3, THEN(1) },
+    { BACKWARD, .features = opening, THEN(2) },
+    { FORWARD, .features = opening, THEN(3) },
+    { BACKWARD, .features = placing, THEN(4) },
+    { FORWARD, .features = placing, THEN(5) },
+    { BY_PLAN, .features = from_basin, .patience = 2, THEN(6) },
+    { BACKWARD, .features = unpacking, .patience = 6, THEN(7) },
+    { FORWARD, .features = nearing_openly, THEN(8) },
+    { BACKWARD, .features = nearing_openly, THEN(9) },
+    { FORWARD, .features = nearing, THEN(10) },
+    { BACKWARD, .features = nearing },
 };

@@ -8,7 +8,7 @@
 #include "connectivity.h"
 
 /* A plan from the basin is found soon or not at all. */
-enum { MAX_NODES = 1 << 17, MAX_BASIN_NODES = 1 << 15, NO_NODE = 0 };
+enum { MAX_NODES = 1 << 18, MAX_BASIN_NODES = 1 << 15, NO_NODE = 0 };
 
 /* In a wide room, each box has so far to go that the visits of its searches run out first. */
 enum { MAX_VISITS = 3 << 20 };
@@ -280,7 +280,7 @@ static void lay_out_planner(planner *self, arena *from)
 /* A power of two. Few boxes need few nodes, and large states get fewer. */
 static int count_nodes(const pz_level *level, supply source)
 {
-    enum { FEWEST_NODES = 64, MAX_STATE_BYTES = 8 << 20 };
+    enum { FEWEST_NODES = 64, MAX_STATE_BYTES = 12 << 20 };
     int nodes = FEWEST_NODES, most = source == FROM_BASIN ? MAX_BASIN_NODES : MAX_NODES;
     for (int boxes = level->box_count; boxes > 0 && nodes < most; boxes--)
         if (2 * (size_t)nodes * set_size(level) <= MAX_STATE_BYTES)

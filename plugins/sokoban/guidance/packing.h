@@ -41,4 +41,8 @@ typedef struct packing_progress {
 packing_progress follow_packing(const pz_level *level, const packing_order *order,
                                 const uint64_t *state, uint64_t *waiting);
 
+/* The first stage, counted from the start, that `state` has reached with no other box on a goal; or
+ * the number of stages if there is none. */
+int count_stages_done(const pz_level *level, const packing_order *order, const uint64_t *state);
+
 #endif

@@ -44,3 +44,16 @@ packing_progress follow_packing(const pz_level *level, const packing_order *orde
     return (packing_progress){ .stages_left = now + missing,
                                .out_of_plan = count_overdue(level, order, now, waiting) };
 }
+
+int count_stages_done(const pz_level *level, const packing_order *order, const uint64_t *state)
+{
+    for (int done = 0; done < order->stage_count; done++) {
+        const uint64_t *stage = stage_at(level, order, order->stage_count - 1 - done);
+        uint64_t amiss = 0;
+        for (int word = 0; word < level->words && !amiss; word++)
+            amiss = (stage[word] ^ state[word]) & (stage[word] | level->goals[word]);
+        if (!amiss)
+            return done;
+    }
+    return order->stage_count;
+}
