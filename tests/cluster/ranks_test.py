@@ -42,13 +42,13 @@ class Ranks(unittest.TestCase):
                         suite.RandomGraphs.judge(self, graph, record, "mpi", settings)
 
     def test_a_long_search_agrees_with_the_oracle(self):
-        graph = graphs.layered_graph(random.Random(5), [1, 2, 3], depth=12)
+        graph = graphs.layered_graph(random.Random(5), [1, 2, 3], depth=24)
         level = scratch_file(graphs.file_of([graph]))
         for ranks, ties in (2, "search.ties=first"), (3, "search.ties=any"):
             (record,) = on_ranks(ranks, graphs.GAME, level, *sets(ties)).records
             suite.RandomGraphs.judge(self, graph, record, "mpi", [ties])
-        stopped = on_ranks(3, graphs.GAME, level, "--node-limit=7001", code=3).records[0]
-        self.assertEqual((stopped["limit"], stopped["expanded"]), ("nodes", 7001))
+        stopped = on_ranks(3, graphs.GAME, level, "--node-limit=3001", code=3).records[0]
+        self.assertEqual((stopped["limit"], stopped["expanded"]), ("nodes", 3001))
 
     def test_every_game_gives_the_first_path_of_one_process(self):
         for number, (name, text, option) in enumerate(suite.game_files()):
