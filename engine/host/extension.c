@@ -131,6 +131,8 @@ static const char *features_lack(const pz_guidance *guidance)
 {
     for (int count = 0; guidance; guidance = guidance->alternative) {
         NEED(guidance, features);
+        if (guidance->goal)
+            NEED(guidance, moves);
         if (guidance->axis_count == 0 || guidance->axis_count > guidance->feature_count ||
             guidance->feature_count > PZ_MAX_FEATURES)
             return "axis_count (from 1 to a feature_count of at most PZ_MAX_FEATURES)";
