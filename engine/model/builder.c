@@ -84,7 +84,7 @@ void pz_builder_change(pz_builder *builder, pz_action_effect effect)
 void pz_builder_include(pz_builder *builder, const pz_action *action)
 {
     PZ_FOR_CONDITIONS (condition, action)
-        PUSH(builder, open_conditions, *condition);
+        pz_builder_test(builder, condition->kind, condition->variable, condition->operand);
     PZ_FOR_EFFECTS (effect, action)
         PUSH(builder, open_effects, *effect);
 }

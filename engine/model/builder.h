@@ -27,7 +27,8 @@ void pz_builder_begin_like(pz_builder *builder, const pz_task *task);
 /* Returns where the table starts. */
 uint32_t pz_builder_add_table(pz_builder *builder, const pz_value *table, size_t count);
 
-/* These gather the parts of an action or a goal. */
+/* These gather the parts of an action or a goal. A variable with one value is taken to have any
+ * that is required of it, and effects on it are left out. */
 void pz_builder_test(pz_builder *builder, pz_statement_kind kind, uint32_t variable,
                      uint32_t operand);
 void pz_builder_change(pz_builder *builder, pz_action_effect effect);

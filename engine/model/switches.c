@@ -19,6 +19,8 @@ const pz_option pz_switch_options[] = {
     { SWITCH(groups), .help = "merge flags of which exactly one is set into one variable" },
     { SWITCH(dual), .help = "note which piece is in each place, not the place of each piece" },
     { SWITCH(product), .help = "merge the variables that every move tests, such as x and y" },
+    { SWITCH(implications),
+      .help = "state what is true anyway, and drop variables that add nothing" },
     { SWITCH(census), .help = "complete a goal that places every piece of a kind" },
     { SWITCH(traps), .help = "drop the moves after which something stays wrong for ever" },
     { SWITCH(sorting), .help = "group the moves by a fact that they need, to find them sooner" },

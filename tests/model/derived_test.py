@@ -166,6 +166,17 @@ class AgainstTheCoreRules(unittest.TestCase):
         moves = [dict(enumerate([*range(b, c), *range(a, b)], a)) for a, b, c in cuts]
         self.check_sorting(moves, [0, 0, 0, 0, 1, 1, 1, 2, 2, 3], "at most 3 of 11 pairs")
 
+    def test_a_blank_that_is_named_by_row_and_column_is_found(self):
+        rules = Rules([9] * 9 + [3, 3])
+        for old, new in itertools.permutations(range(9), 2):
+            if abs(old // 3 - new // 3) + abs(old % 3 - new % 3) == 1:
+                before, after = (dict(enumerate(divmod(cell, 3), 9)) for cell in (old, new))
+                rules.rule(f"to{new}", before | {new: "X"}, after | {old: "X", new: 0})
+        rules.goal(dict(enumerate(range(9))))
+        boards = [Random(seed).sample(range(9), 9) for seed in range(4)]
+        starts = [[*board, *divmod(board.index(0), 3)] for board in boards]
+        self.check(rules, [*starts, [*boards[0], 0, 0]], "derived product", "drops 1 variables")
+
     def test_a_deal_in_the_start_gets_a_derivation_of_its_own(self):
         ranks, cards = 13, 36
         rules = Rules([ranks + 1] * (1 + cards))

@@ -150,15 +150,21 @@ static void invent_rotations(inventor *self)
     model->rules[below(self, model->rule_count)].cost += one_in(self, 5);
 }
 
+enum { COPIES, BY_CELL, BY_TILE, NAMED_BLANK, ENCODINGS };
+
 static void add_slide(inventor *self, int gap, int cell, int encoding)
 {
-    enum { COPIES, BY_CELL, BY_TILE };
-    for (int tile = 1; tile < (encoding == COPIES ? 2 : self->model->variable_count); tile++) {
+    int tiles = encoding == COPIES || encoding == NAMED_BLANK ? 1 : self->permuted - 1;
+    for (int tile = 1; tile <= tiles; tile++) {
         begin_rule(self, false);
         if (encoding == COPIES) {
             say(self, PZ_IF_EQUAL, gap, 0);
             say(self, PZ_THEN_COPY, gap, cell);
             say(self, PZ_THEN_SET, cell, 0);
+        } else if (encoding == NAMED_BLANK) {
+            change(self, self->permuted, gap, cell);
+            say(self, PZ_THEN_COPY, gap, cell);
+            say(self, PZ_THEN_COPY, cell, gap);
         } else if (encoding == BY_CELL) {
             change(self, gap, 0, tile);
             change(self, cell, tile, 0);
@@ -171,10 +177,11 @@ static void add_slide(inventor *self, int gap, int cell, int encoding)
 
 static void invent_sliding(inventor *self)
 {
-    int cells = 4 + below(self, 3), encoding = below(self, 3);
+    int cells = 4 + below(self, 3), encoding = below(self, ENCODINGS);
     bool one_way = one_in(self, 4), twins = encoding < 2 && one_in(self, 4);
     int spare_values = encoding == 0 ? below(self, 4) : 0;
     add_variables(self, self->permuted = cells, cells + spare_values);
+    add_variables(self, encoding == NAMED_BLANK, cells);
     for (int a = 0; a < cells; a++) {
         self->solved.values[a] = (pz_value)(twins ? (a + 1) / 2 : a);
         for (int b = 0; b < a; b++) {

@@ -33,11 +33,11 @@ static const pz_game game = { .version = PZ_INTERFACE_VERSION,
                               .extensions = extensions,
                               .rules_version = 1 };
 
-static const char *const derivations[] = { "groups",  "walks",        "invariants", "symmetry",
-                                           "reverse", "move_pruning", "patterns",   "gaps",
-                                           "tours",   "potentials",   "regions",    "sorting",
-                                           "product", "dual",         "dispatch",   "narrowing",
-                                           "census",  "traps",        "ranks" };
+static const char *const derivations[] = {
+    "groups",   "walks",     "invariants", "symmetry", "reverse", "move_pruning", "patterns",
+    "gaps",     "tours",     "potentials", "regions",  "sorting", "product",      "dual",
+    "dispatch", "narrowing", "census",     "traps",    "ranks",   "implications"
+};
 
 typedef struct configuration {
     const char *on; /* the derivations, or NULL for all */
@@ -62,6 +62,7 @@ static const configuration configurations[] = {
     { "product", METHOD(bidirectional), "derived product" },
     { "narrowing", METHOD(bidirectional), "derived narrowing" },
     { "census reverse", METHOD(bidirectional), "derived census" },
+    { "implications reverse", METHOD(bidirectional), "drops 1 variables" },
     { "traps", METHOD(bidirectional), "derived traps" },
     { "reverse ranks symmetry", METHOD(bidirectional), "by rank" },
     { "dual", METHOD(bidirectional), "derived dual" },

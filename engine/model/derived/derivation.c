@@ -54,6 +54,9 @@ static void rewrite(pz_derivation *derivation, const uint64_t *declared)
     if (switches->product)
         pz_product_init(&derivation->product, derivation->stepwise);
     adopt(derivation, derivation->product.task, declared, state);
+    if (switches->implications)
+        pz_implications_init(&derivation->implications, derivation->stepwise, state);
+    adopt(derivation, derivation->implications.task, declared, state);
     if (switches->census)
         pz_census_init(&derivation->census, derivation->stepwise, state);
     adopt(derivation, derivation->census.task, declared, state);
@@ -128,6 +131,7 @@ void pz_derivation_free(pz_derivation *derivation)
     pz_task_free(derivation->sorted);
     pz_task_free(derivation->safe);
     pz_task_free(derivation->census.task);
+    pz_implications_free(&derivation->implications);
     pz_task_free(derivation->product.task);
     pz_recoding_free(&derivation->dual);
     pz_recoding_free(&derivation->merged);
@@ -146,7 +150,9 @@ bool pz_derivation_translate(const pz_derivation *derivation, const uint64_t *st
         return false;
     if (derivation->product.task)
         pz_product_translate(&derivation->product, stepwise);
-    if (!pz_census_fits(&derivation->census, stepwise))
+    if ((derivation->implications.task &&
+         !pz_implications_translate(&derivation->implications, stepwise)) ||
+        !pz_census_fits(&derivation->census, stepwise))
         return false;
     const pz_walks *walks = &derivation->walks;
     uint64_t composed[PZ_MAX_STATE_WORDS];

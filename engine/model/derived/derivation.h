@@ -12,6 +12,7 @@
 #include "model/derived/orbits.h"
 #include "model/derived/patterns/databases.h"
 #include "model/derived/rewriting/census.h"
+#include "model/derived/rewriting/implications.h"
 #include "model/derived/rewriting/narrowing.h"
 #include "model/derived/rewriting/product.h"
 #include "model/derived/rewriting/recoding.h"
@@ -29,6 +30,7 @@ typedef struct pz_derivation {
     pz_narrowing narrowing;
     pz_recoding merged, dual;
     pz_product product;
+    pz_implications implications;
     pz_census census;
     size_t trapped_actions;
     const pz_task *stepwise; /* after merging and sorting: each action is one declared move */

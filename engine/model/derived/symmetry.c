@@ -8,7 +8,8 @@
 
 enum { MOST_EDGES = 1 << 18, MOST_LEVELS = 48, MOST_ROUNDS = 400, MOST_STEPS = 1 << 23 };
 
-/* Vertices are numbered: facts, variables, actions, goals. Unused ends repeat the last one. */
+/* Vertices are numbered: facts, variables, copies, actions, goals. Unused ends repeat the last one.
+ */
 typedef struct hyperedge {
     uint32_t kind, ends[3];
 } hyperedge;
@@ -21,6 +22,7 @@ typedef struct ranked {
 typedef struct symmetry_finder {
     const pz_task *task;
     size_t vertex_count;
+    PZ_ARRAY(pz_action_effect) copies; /* each effect with a source, once; in order */
     PZ_ARRAY(hyperedge) edges;
     uint64_t *roles;       /* the colours before refinement, which are exact */
     uint64_t *sums;        /* by vertex */
@@ -45,6 +47,40 @@ static void add_edge(symmetry_finder *self, uint32_t kind, uint32_t a, uint32_t 
         !PZ_ARRAY_PUSH(self->arena.memory, self->edges, (hyperedge){ kind, { a, b, c } });
 }
 
+static int compare_effects(const void *a, const void *b)
+{
+    return memcmp(a, b, sizeof(pz_action_effect));
+}
+
+static uint32_t vertex_of_copy(const symmetry_finder *self, const pz_action_effect *copy)
+{
+    return (uint32_t)(self->task->fact_count + self->task->variable_count +
+                      (size_t)(copy - self->copies.items));
+}
+
+/* Many actions may share one, which has an edge for each value. */
+static void add_copies(symmetry_finder *self)
+{
+    const pz_task *task = self->task;
+    for (size_t i = 0; i < task->action_count; i++)
+        PZ_FOR_EFFECTS (effect, &task->actions[i])
+            self->arena.failed |= effect->source != PZ_NONE &&
+                                  !PZ_ARRAY_PUSH(self->arena.memory, self->copies, *effect);
+    pz_action_effect *copies = self->copies.items;
+    size_t count = 0;
+    if (copies)
+        qsort(copies, self->copies.count, sizeof *copies, compare_effects);
+    for (size_t i = 0; i < self->copies.count; i++)
+        if (count == 0 || compare_effects(&copies[count - 1], &copies[i]) != 0)
+            copies[count++] = copies[i];
+    self->copies.count = count;
+    for (size_t i = 0; i < count; i++)
+        for (uint32_t old = 0; old < task->sizes[copies[i].source]; old++)
+            add_edge(self, PZ_THEN_MAP, vertex_of_copy(self, &copies[i]),
+                     pz_fact(task, copies[i].source, old),
+                     pz_fact(task, copies[i].variable, pz_effect_result(task, &copies[i], old)));
+}
+
 static void add_action(symmetry_finder *self, const pz_action *action, uint32_t vertex)
 {
     const pz_task *task = self->task;
@@ -59,20 +95,19 @@ static void add_action(symmetry_finder *self, const pz_action *action, uint32_t 
         }
     }
     PZ_FOR_EFFECTS (effect, action) {
-        uint32_t first = task->first_fact[effect->variable];
-        if (effect->source == PZ_NONE)
-            add_edge(self, PZ_THEN_SET, vertex, first + effect->value, first + effect->value);
-        for (uint32_t old = 0; effect->source != PZ_NONE && old < task->sizes[effect->source];
-             old++)
-            add_edge(self, PZ_THEN_COPY, vertex, pz_fact(task, effect->source, old),
-                     first + pz_effect_result(task, effect, old));
+        uint32_t end =
+            effect->source == PZ_NONE
+                ? pz_fact(task, effect->variable, effect->value)
+                : vertex_of_copy(self, bsearch(effect, self->copies.items, self->copies.count,
+                                               sizeof *effect, compare_effects));
+        add_edge(self, PZ_THEN_SET, vertex, end, end);
     }
 }
 
 /* Facts and variables that no action mentions are told apart: swapping them would gain nothing. */
 static void assign_roles(symmetry_finder *self)
 {
-    enum { FACT, VARIABLE, ACTION, GOAL };
+    enum { FACT, VARIABLE, COPY, ACTION, GOAL };
     enum { BY_GOAL = 1, BY_ACTION = 2 };
     const pz_task *task = self->task;
     uint64_t *mentioned = self->sums, *role = self->roles + task->fact_count;
@@ -86,12 +121,14 @@ static void assign_roles(symmetry_finder *self)
         for (size_t fact = task->first_fact[variable]; fact < task->first_fact[variable + 1];
              fact++)
             self->roles[fact] =
-                (mentioned[fact] & BY_ACTION ? 0 : ++idle[mentioned[fact]]) << 2 | FACT;
+                (mentioned[fact] & BY_ACTION ? 0 : ++idle[mentioned[fact]]) << 3 | FACT;
         *role++ =
-            (idle[0] + idle[BY_GOAL] == task->sizes[variable] ? variable + 1 : 0) << 2 | VARIABLE;
+            (idle[0] + idle[BY_GOAL] == task->sizes[variable] ? variable + 1 : 0) << 3 | VARIABLE;
     }
+    for (size_t i = 0; i < self->copies.count; i++)
+        *role++ = COPY;
     for (size_t i = 0; i < task->action_count; i++)
-        *role++ = (uint64_t)task->actions[i].cost << 2 | ACTION;
+        *role++ = (uint64_t)task->actions[i].cost << 3 | ACTION;
     for (size_t i = 0; i < task->goal_count; i++)
         *role++ = GOAL;
 }
@@ -99,7 +136,8 @@ static void assign_roles(symmetry_finder *self)
 static bool build_graph(symmetry_finder *self)
 {
     const pz_task *task = self->task;
-    uint32_t vertex = (uint32_t)(task->fact_count + task->variable_count);
+    add_copies(self);
+    uint32_t vertex = (uint32_t)(task->fact_count + task->variable_count + self->copies.count);
     self->vertex_count = vertex + task->action_count + task->goal_count;
     for (self->colour_table_size = 1; self->colour_table_size < 2 * self->vertex_count;)
         self->colour_table_size *= 2;
@@ -324,6 +362,7 @@ pz_symmetries pz_symmetries_find(const pz_task *task, size_t most)
             pz_memory_alloc(self.arena.memory, (most + 1) * task->fact_count, sizeof *group.images);
     if (group.images)
         collect(&self, &group, most);
+    pz_memory_free(self.copies.items);
     pz_memory_free(self.edges.items);
     pz_arena_free(&self.arena);
     group.count = group.count > 1 ? group.count : 0;

@@ -86,7 +86,7 @@ static void keep_for_report(staged_solver *self, pz_portfolio *own)
 static bool fixes_much(const pz_declared_level *level)
 {
     const pz_task *task = level->ruleset->task;
-    return level->ruleset->switches.narrowing && task->words > 1 && pz_task_only_sets(task) &&
+    return level->ruleset->switches.narrowing && task->words > 2 && pz_task_only_sets(task) &&
            pz_narrowest_bits(task, level->start) * 3 <= task->words * 64;
 }
 
@@ -97,8 +97,11 @@ static pz_status solve(staged_solver *self, pz_search *search, const pz_declared
     pz_status status =
         spent < allowed ? solve_plainly(self, search, level, allowed - spent) : PZ_STATUS_GAVE_UP;
     size_t shared = status == PZ_STATUS_GAVE_UP && !fixes_much(level) ? MOST_SHARED : 0;
-    for (size_t i = 0; status == PZ_STATUS_GAVE_UP && i < shared; i++)
-        status = solve_by(self, &self->derived[i], switches, search, level, UINT64_MAX);
+    for (size_t i = 0; status == PZ_STATUS_GAVE_UP && i < shared; i++) {
+        pz_switches cautious = switches;
+        cautious.implications &= i == 0; /* mutexes that fail one more start will fail most */
+        status = solve_by(self, &self->derived[i], cautious, search, level, UINT64_MAX);
+    }
     if (status == PZ_STATUS_GAVE_UP && spent >= allowed && allowed > 0)
         status = solve_plainly(self, search, level, allowed);
     pz_portfolio *own = NULL;

@@ -18,6 +18,10 @@ static void report_rewriting(const pz_derivation *derivation, pz_text *lines)
     if (derivation->product.task)
         pz_text_printf(lines, "derived product: one variable does the work of %zu\n",
                        derivation->product.count);
+    if (derivation->implications.task)
+        pz_text_printf(lines,
+                       "derived implications: adds %zu conditions, and drops %zu variables\n",
+                       derivation->implications.added, derivation->implications.dropped);
     if (derivation->census.task)
         pz_text_add(lines, "derived census: the goal says where some pieces are not\n");
     if (derivation->trapped_actions > 0)

@@ -22,19 +22,26 @@ static bool suits_goal(const pz_product *product, const pz_action *goal)
     return required == 0 || required == product->count;
 }
 
+static bool moves_explicitly(const pz_action *action, uint32_t variable)
+{
+    const pz_action_effect *effect = pz_action_effect_on(action, variable);
+    return pz_action_requires(action, variable) != PZ_NONE &&
+           (!effect || effect->source == PZ_NONE);
+}
+
 /* Returns the number of combinations, or 0 if there is nothing to merge. */
 static uint32_t choose_variables(pz_product *product)
 {
     const pz_task *task = product->from;
     uint64_t combinations = 1;
-    if (task->action_count == 0 || !pz_task_only_sets(task))
+    if (task->action_count == 0)
         return 0;
     PZ_FOR_CONDITIONS (condition, &task->actions[0]) {
         uint32_t variable = condition->variable;
         bool shared = product->count < PZ_MOST_MERGED &&
                       combinations * task->sizes[variable] <= PZ_MAX_VALUES;
         for (size_t i = 0; shared && i < task->action_count; i++)
-            shared = pz_action_requires(&task->actions[i], variable) != PZ_NONE;
+            shared = moves_explicitly(&task->actions[i], variable);
         if (shared) {
             product->variables[product->count++] = variable;
             combinations *= task->sizes[variable];
@@ -78,6 +85,7 @@ void pz_product_init(pz_product *product, const pz_task *task)
         sizes[product->variables[i]] = i == 0 ? combinations : 1;
     pz_builder builder;
     pz_builder_begin(&builder, sizes, task->variable_count, task->arena.memory);
+    pz_builder_add_table(&builder, task->tables, task->table_size);
     for (const pz_action *action = task->actions; action < task->actions + task->action_count;
          action++) {
         add_parts(product, action, &builder);
