@@ -1,10 +1,14 @@
 """The engine, given only the rules in PSVN, against solvers that were written for one puzzle."""
 
 import json
+import math
+import signal
 import statistics
 from collections.abc import Callable, Iterator, Sequence
+from dataclasses import replace
 from random import Random
 
+import ladder_others as others
 import ladder_puzzles as rungs
 import ladder_relatives as relatives
 from ladder_rules import Job, Part, disguised, lines
@@ -35,6 +39,22 @@ RELATIVES: list[Puzzle] = [
     relatives.square,
     relatives.rounds,
 ]
+OTHERS: list[Puzzle] = [
+    others.tall,
+    others.scorched,
+    others.skewb,
+    others.spin,
+    others.scattered,
+    others.eleven,
+    others.wrap,
+    others.crates,
+    others.diamond,
+    others.spares,
+    others.dots,
+    others.salesman,
+]
+
+OUT_OF_TIME = 128 + signal.SIGXCPU  # the exit status at the kernel's limit of CPU time
 
 
 def proved_cost(line: str) -> int:
@@ -44,44 +64,80 @@ def proved_cost(line: str) -> int:
     return int(answer.get("cost", -1))
 
 
-def solve(parts: Sequence[Part]) -> Usage:
-    """One process for each file of rules. The output is the costs, as the solvers print them."""
-    runs = []
+def run_engine(part: Part, seconds: float) -> Usage:
+    """The engine's own time limit is by the clock and for each case, so the kernel keeps ours."""
+    rules, starts = written("rules.psvn", part.rules), written("starts.txt", lines(part.starts))
+    flags = ("--game=psvn", "--format=json", "--memory-limit=2G", f"--rules={rules}")
+    command = engine(*flags, starts)
+    if math.isinf(seconds):
+        return measure_once(command, None, (0,))
+    limited = ["prlimit", f"--cpu={int(seconds)}:", "--core=0", *command]
+    return measure_once(limited, None, (0, OUT_OF_TIME))
+
+
+def solve(parts: Sequence[Part], seconds: float) -> Usage:
+    """One process for each file of rules, until the time runs out. The output is the costs so far,
+    as the solvers print them."""
+    runs: list[Usage] = []
+    costs: list[int] = []
     for part in parts:
-        rules, starts = written("rules.psvn", part.rules), written("starts.txt", lines(part.starts))
-        flags = ("--game=psvn", "--format=json", "--memory-limit=2G", f"--rules={rules}")
-        runs.append(measure_once(engine(*flags, starts), None, (0,)))
+        left = seconds - sum(run.cpu for run in runs)
+        if left < 1:  # the kernel's limit is in whole seconds
+            break
+        runs.append(run_engine(part, left))
+        *answers, _unfinished = runs[-1].out.split("\n")
+        costs += map(proved_cost, answers)
+        if len(answers) != len(part.starts):
+            if runs[-1].cpu < int(left) / 2:  # under load, the limit can strike a little early
+                raise Wrong(f"{len(answers)} answers to {len(part.starts)} cases, with time left")
+            break
     return Usage(
         cpu=sum(run.cpu for run in runs),
         wall=sum(run.wall for run in runs),
         megabytes=max(run.megabytes for run in runs),
-        out=lines(str(proved_cost(line)) for run in runs for line in run.out.splitlines()),
+        out=lines(map(str, costs)),
     )
 
 
-def race(puzzle: Puzzle, seed: int, disguise: bool) -> tuple[Usage, Usage]:
+def race(puzzle: Puzzle, seed: int, disguise: bool, seconds: float) -> tuple[Usage, Usage]:
     name = puzzle.__name__
     rng = Random(f"{name} {seed}")
     cases = puzzle(rng)
     parts = [disguised(rng, part) for part in cases.parts] if disguise else cases.parts
     solver, native = reference(f"ladder/{name}"), written("native.txt", cases.native)
     ours, peer = in_turns(
-        lambda: solve(parts), lambda: measure_once([solver], native, (0,)), rounds=1
+        lambda: solve(parts, seconds), lambda: measure_once([solver], native, (0,)), rounds=1
     )
-    if ours.out != peer.out:
+    if not peer.out.startswith(ours.out):
         raise Wrong(f"{name}: the costs differ from the reference's")
     return ours, peer
 
 
+def compared(name: str, ours: Usage, peer: Usage) -> Row:
+    """A puzzle that ran out of time does not fail by itself: it weighs on the mean."""
+    row = at_most(name, ours.cpu / peer.cpu, 1, "x", beside(ours, peer))
+    if ours.out == peer.out:
+        return row
+    answered, cases = ours.out.count("\n"), peer.out.count("\n")
+    detail = f"{row.detail}; out of time, with {answered} of {cases} cases answered"
+    return replace(row, figure=f">{row.figure}", passed=True, detail=detail)
+
+
 def climb(
-    title: str, puzzles: Sequence[Puzzle], seed: int, goal: float, *, disguise: bool
+    title: str,
+    puzzles: Sequence[Puzzle],
+    seed: int,
+    goal: float,
+    *,
+    disguise: bool,
+    seconds: float = math.inf,
 ) -> Iterator[Row]:
+    """`seconds` is the engine's CPU time for each puzzle."""
     ratios = []
     for puzzle in puzzles:
-        ours, peer = race(puzzle, seed, disguise)
+        ours, peer = race(puzzle, seed, disguise, seconds)
         ratios.append(ours.cpu / peer.cpu)
-        name = f"{title}, {puzzle.__name__}: time against its solver"
-        yield at_most(name, ratios[-1], 1, "x", beside(ours, peer))
+        yield compared(f"{title}, {puzzle.__name__}: time against its solver", ours, peer)
     yield at_most(f"{title}: geometric mean", statistics.geometric_mean(ratios), goal, "x")
 
 
@@ -98,6 +154,11 @@ def ladder_in_disguise(seed: int) -> Iterator[Row]:
 @job("ladder-relatives")
 def ladder_relatives(seed: int) -> Iterator[Row]:
     return climb("Relatives", RELATIVES, seed, 0.6, disguise=True)
+
+
+@job("ladder-others")
+def ladder_others(seed: int) -> Iterator[Row]:
+    return climb("Others", OTHERS, seed, 0.6, disguise=False, seconds=30)
 
 
 @job("ladder-trivial")

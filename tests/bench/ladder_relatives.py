@@ -4,6 +4,7 @@ import itertools
 from random import Random
 
 from ladder_rules import DIRECTIONS, Cell, Job, Part, Rules, lines, step, words
+from ladder_shared import burnt_stack, drawn, jump_at_random, jumps_between, reversals, wander
 
 
 def burnt(rng: Random, cases: int = 300, size: int = 15) -> Job:
@@ -12,10 +13,7 @@ def burnt(rng: Random, cases: int = 300, size: int = 15) -> Job:
     for depth in range(1, size + 1):
         rules.permutation(f"flip{depth}", {i: 2 * depth - 1 - i for i in range(2 * depth)})
     rules.goal({i: i for i in range(2 * size)})
-    stacks = [
-        [rng.choice((-1, 1)) * cake for cake in rng.sample(range(1, size + 1), size)]
-        for _ in range(cases)
-    ]
+    stacks = [burnt_stack(rng, size) for _ in range(cases)]
     starts = [
         [2 * abs(cake) - 2 + (side ^ (cake < 0)) for cake in stack for side in (0, 1)]
         for stack in stacks
@@ -25,10 +23,7 @@ def burnt(rng: Random, cases: int = 300, size: int = 15) -> Job:
 
 def topspin(rng: Random, cases: int = 5000, size: int = 12, turned: int = 4) -> Job:
     rules = Rules([size] * size)
-    turns = [
-        {(first + i) % size: (first + turned - 1 - i) % size for i in range(turned)}
-        for first in range(size)
-    ]
+    turns = reversals(size, turned)
     for first, turn in enumerate(turns):
         rules.permutation(f"turn{first}", turn)
     rules.goal({i: i for i in range(size)})
@@ -53,14 +48,7 @@ def oblong(rng: Random, cases: int = 500, scramble: int = 50) -> Job:
         for other in neighbours[blank]:
             rules.rule(f"slide{tile}", {0: blank, tile: other}, {0: other, tile: blank})
     rules.goal({i: i for i in range(15)})
-    boards = []
-    for _ in range(cases):
-        board, blank, previous = list(range(15)), 0, -1
-        for _ in range(scramble):
-            other = rng.choice([place for place in neighbours[blank] if place != previous])
-            board[blank], board[other] = board[other], 0
-            blank, previous = other, blank
-        boards.append(board)
+    boards = [wander(rng, range(15), neighbours, scramble) for _ in range(cases)]
     starts = [[board.index(tile) for tile in range(15)] for board in boards]
     return Job(lines(map(words, boards)), [rules.part(starts)])
 
@@ -102,11 +90,7 @@ def square(rng: Random, cases: int = 300, pegs: int = 17) -> Job:
     """Solitaire on six rows of six, where the last peg may stand anywhere."""
     cells = [divmod(place, 6) for place in range(36)]
     rules = Rules([2] * len(cells))
-    jumps = [
-        [cells.index(step(cell, way, k)) for k in range(3)]
-        for cell, way in itertools.product(cells, DIRECTIONS)
-        if step(cell, way, 2) in cells
-    ]
+    jumps = jumps_between(cells)
     for jump in jumps:
         rules.rule(f"{jump[0]}-{jump[2]}", dict(zip(jump, (1, 1, 0))), dict(zip(jump, (0, 0, 1))))
     for last in range(len(cells)):
@@ -115,12 +99,8 @@ def square(rng: Random, cases: int = 300, pegs: int = 17) -> Job:
     while len(starts) < cases:
         board = [1] * len(cells)
         board[rng.randrange(len(cells))] = 0
-        while sum(board) > pegs and (
-            legal := [jump for jump in jumps if [board[place] for place in jump] == [1, 1, 0]]
-        ):
-            for place in rng.choice(legal):
-                board[place] ^= 1
-        starts += [board] if sum(board) == pegs else []
+        if all(jump_at_random(rng, board, jumps, forwards=True) for _ in range(sum(board) - pegs)):
+            starts.append(board)
     return Job(lines("".join(map(str, board)) for board in starts), [rules.part(starts)])
 
 
@@ -141,8 +121,7 @@ def rounds(rng: Random, cases: int = 30, side: int = 24, coins: int = 19) -> Job
             continue
         spots = rng.sample(cells[1:], coins)
         symbols = dict.fromkeys(cells, ".") | dict.fromkeys(spots, "$") | {cells[0]: "@"}
-        native.append(str(side))
-        native += ["".join(symbols.get((r, c), "#") for c in range(side)) for r in range(side)]
+        native += [str(side), *drawn(symbols, side)]
 
         number = {cell: value for value, cell in enumerate(cells)}
         rules = Rules([len(cells)] + [2] * coins)

@@ -23,6 +23,10 @@ class Job:
     parts: list[Part]
 
 
+def joined(jobs: Sequence[Job]) -> Job:
+    return Job("".join(job.native for job in jobs), [part for job in jobs for part in job.parts])
+
+
 def words(values: Iterable[object]) -> str:
     return " ".join(map(str, values))
 
