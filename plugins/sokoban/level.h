@@ -129,6 +129,15 @@ static inline void remove_cells(const pz_level *level, uint64_t *set, const uint
         set[word] &= ~cells[word];
 }
 
+/* The floor that `obstacles` leave. */
+static inline uint64_t *list_free_cells(const pz_level *level, const uint64_t *obstacles,
+                                        uint64_t *set)
+{
+    for (int word = 0; word < level->words; word++)
+        set[word] = level->floor[word] & ~obstacles[word];
+    return set;
+}
+
 /* NO_CELL if the set is empty. */
 static inline int first_cell(const pz_level *level, const uint64_t *set)
 {

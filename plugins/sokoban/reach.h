@@ -8,6 +8,19 @@
 int flood(const pz_level *level, const uint64_t *obstacles, int start, uint64_t *region,
           workspace *work);
 
+/* Floods `region` from the first of the `untried` cells, and takes it off them. Returns that cell,
+ * or NO_CELL if none is left. */
+static inline int take_region(const pz_level *level, const uint64_t *obstacles, uint64_t *untried,
+                              uint64_t *region, workspace *work)
+{
+    int seed = first_cell(level, untried);
+    if (seed != NO_CELL) {
+        flood(level, obstacles, seed, region, work);
+        remove_cells(level, untried, region);
+    }
+    return seed;
+}
+
 /* Floods `work->reach` from the player, and records in `walked` and `came` the first shortest walk,
  * in move order, to each of its cells. */
 void trace_walks(const pz_level *level, const uint64_t *state, workspace *work);

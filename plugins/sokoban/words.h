@@ -26,11 +26,12 @@ SPECIALISED uint64_t beside(const uint64_t *set, int words, int word, int step)
     return cells;
 }
 
-/* In one word: the cells from which `step`, of any size, leads to a cell of `set`. */
+/* In one word: the cells from which `step`, of up to a row, leads to a cell of `set`. */
 static inline uint64_t leading_to(const pz_level *level, const uint64_t *set, int word, int step)
 {
-    unsigned bit = (unsigned)(word * 64 + step + 4 * 64), words = (unsigned)level->words;
-    unsigned first = bit / 64 - 4; /* a row spans at most four words */
+    enum { ROW_WORDS = MAX_SIDE / 64 + 1 }; /* added, so that `bit` is not negative */
+    unsigned bit = (unsigned)((word + ROW_WORDS) * 64 + step), words = (unsigned)level->words;
+    unsigned first = bit / 64 - ROW_WORDS;
     uint64_t low = first < words ? set[first] : 0, high = first + 1 < words ? set[first + 1] : 0;
     return low >> bit % 64 | high << 1 << (63 - bit % 64);
 }

@@ -6,8 +6,8 @@
 enum { FIRST_PATIENCE = 10000, GROWTH_PERCENT = 20 };
 #define MAX_PATIENCE ((uint64_t)1 << 32)
 
-/* The forest is planted anew once it has this part of the memory; that of a later copy gets less.
- */
+/* The forest is planted anew once it has this part of the memory. Copy number n gets 1 / (n + 1)^2
+ * of that, so that any number of copies stay below a half together. */
 enum { MEMORY_DIVISOR = 4, BYTES_BESIDE_STATE = 48 };
 
 enum { START, FIRST_GOAL }; /* the ids of the roots */
@@ -24,10 +24,11 @@ struct pz_fess {
     size_t most_states;
     pz_id best[PZ_FOREST_SIDES]; /* of the last try on each, or PZ_NO_ID */
 
-    /* Each guidance gets a try in each round. */
-    bool varies; /* as all rounds do but the first */
+    /* Of the round, in which each guidance gets a try. */
     uint64_t patience;
+    bool varies;             /* as all do but the first */
     bool is_round_exhausted; /* each of its tries so far has run out of states */
+
     pz_fess_try try;
 };
 

@@ -17,11 +17,11 @@ typedef struct connectivity {
 typedef struct barriers {
     uint16_t *label;  /* by cell, and a row beyond either end; 0 on a free cell */
     uint16_t *parent; /* by label; the walls have the first labels */
-    uint64_t *boxes;
-    connectivity cut;
-    uint64_t *region; /* one of those that they leave, for the user to fill in; empty at first */
-    uint64_t *others; /* scratch */
     int wall_count;   /* 0 until the first use */
+    uint64_t *boxes;  /* that have been joined to the walls */
+    connectivity cut; /* with those */
+    uint64_t *region; /* the caller may keep here one that they leave; emptied when they change */
+    uint64_t *others; /* scratch */
 } barriers;
 
 barriers lay_out_barriers(const pz_level *level, arena *from);
@@ -29,7 +29,8 @@ barriers lay_out_barriers(const pz_level *level, arena *from);
 /* Makes `sets` those of the walls and `boxes`, in place of the boxes of the last call. */
 void join_barriers(const pz_level *level, const uint64_t *boxes, barriers *sets);
 
-/* `parent` may be any state. Calls are quick while each moves the same box of it. */
+/* Joins all boxes but one that `parent`, which may be any state, lacks. So calls are quick while
+ * each has the same box moved. */
 connectivity measure_connectivity(const pz_level *level, const uint64_t *state,
                                   const uint64_t *parent, barriers *sets);
 

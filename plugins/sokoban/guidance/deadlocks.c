@@ -97,11 +97,8 @@ static bool trim(const pz_level *level, uint64_t *pattern, int player, deadlock_
     int first = flood(level, pattern, player, finder->walkable, work);
     uint64_t *kept = work->frozen;
     bool has_corral = false;
-    for (int word = 0; word < level->words; word++)
-        finder->unsorted[word] = level->floor[word] & ~finder->walkable[word] & ~pattern[word];
-    for (int seed; (seed = first_cell(level, finder->unsorted)) != NO_CELL;) {
-        flood(level, finder->walkable, seed, finder->part, work);
-        remove_cells(level, finder->unsorted, finder->part);
+    remove_cells(level, list_free_cells(level, pattern, finder->unsorted), finder->walkable);
+    while (take_region(level, finder->walkable, finder->unsorted, finder->part, work) != NO_CELL) {
         if (!holds_stray_box(level, pattern, finder->part))
             continue;
         has_corral = true;
@@ -215,22 +212,14 @@ static bool is_dead(const pz_level *level, const uint64_t *state, const uint64_t
     return is_proved;
 }
 
-static void list_corral_cells(const pz_level *level, const uint64_t *state, deadlock_finder *finder)
-{
-    for (int word = 0; word < level->words; word++)
-        finder->untried[word] = level->floor[word] & ~finder->outside[word] & ~state[word];
-}
-
 /* Small patterns come first: they are settled sooner, and recur more often. */
 bool has_corral_deadlock(const pz_level *level, const uint64_t *state, deadlock_finder *finder,
                          workspace *work)
 {
     finder->credit += CREDIT_PER_STATE;
     flood(level, state, player_of(level, state), finder->outside, work);
-    list_corral_cells(level, state, finder);
-    for (int seed; (seed = first_cell(level, finder->untried)) != NO_CELL;) {
-        flood(level, state, seed, finder->corral, work);
-        remove_cells(level, finder->untried, finder->corral);
+    remove_cells(level, list_free_cells(level, state, finder->untried), finder->outside);
+    while (take_region(level, state, finder->untried, finder->corral, work) != NO_CELL) {
         find_touching(level, state, finder->corral, finder->fence);
         if (is_dead(level, state, finder->fence, finder, work))
             return true;
@@ -238,12 +227,9 @@ bool has_corral_deadlock(const pz_level *level, const uint64_t *state, deadlock_
         if (is_dead(level, state, finder->group, finder, work))
             return true;
     }
-    list_corral_cells(level, state, finder);
-    for (int seed; (seed = first_cell(level, finder->untried)) != NO_CELL;) {
-        flood(level, finder->outside, seed, finder->group, work);
-        remove_cells(level, finder->untried, finder->group);
+    remove_cells(level, list_free_cells(level, state, finder->untried), finder->outside);
+    while (take_region(level, finder->outside, finder->untried, finder->group, work) != NO_CELL)
         if (is_dead(level, state, finder->group, finder, work))
             return true;
-    }
     return false;
 }

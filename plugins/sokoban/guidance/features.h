@@ -30,7 +30,7 @@ typedef struct guidance_tables {
 void measure_by_plan(const pz_level *level, const uint64_t *state, supply source, uint32_t *values,
                      workspace *work);
 
-/* Writes the values that need no packing order, unless the target is out of reach. */
+/* Writes the values that need no packing order. False if the target is out of reach. */
 bool measure_by_target(const pz_level *level, const uint64_t *state, struct target *target,
                        uint32_t *values, workspace *work);
 

@@ -111,27 +111,24 @@ void short_pulls(const pz_level *level, const void *state, pz_successors *out)
 bool solved_position(const pz_level *level, uint64_t index, void *state, void *scratch)
 {
     workspace *work = quick_scratch_in(level, scratch)->work;
-    for (int word = 0; word < level->words; word++)
-        work->untried[word] = level->floor[word] & ~level->goals[word];
-    for (int first; (first = first_cell(level, work->untried)) != NO_CELL;) {
+    uint64_t *untried = list_free_cells(level, level->goals, work->untried);
+    for (int first;
+         (first = take_region(level, level->goals, untried, work->region, work)) != NO_CELL;)
         if (index-- == 0) {
             place_player(level, memcpy(state, level->goals, set_size(level)), first);
             return true;
         }
-        flood(level, level->goals, first, work->region, work);
-        remove_cells(level, work->untried, work->region);
-    }
     return false;
 }
 
 static void shape(const pz_level *level, pz_shape *shape)
 {
-    const size_t most_found = (size_t)LONG_SEARCH * PZ_DIRECTIONS;
     arena measure = { 0 };
     lay_out_quick_scratch(level, &measure);
+    size_t searched = (size_t)shared_out(level, BY_PUSHING, LONG_SEARCH).limit * PZ_DIRECTIONS;
+    size_t per_box = searched < most_placements(level) ? searched : most_placements(level);
     shape->state_size = set_size(level);
-    size_t moves = (size_t)level->box_count * most_placements(level);
-    shape->max_successors = moves < most_found ? moves : most_found;
+    shape->max_successors = (size_t)level->box_count * per_box;
     shape->scratch_size = measure.used;
 }
 

@@ -194,12 +194,11 @@ static void expand(planner *self, int node)
 static void add_roots(planner *self)
 {
     const pz_level *level = self->level;
-    FOR_CELLS (cell, level, level->floor) {
-        if (has_cell(level->goals, cell) || has_cell(self->reach, cell))
-            continue;
-        flood(level, level->goals, cell, self->work->region, self->work);
-        add_cells(level, self->reach, self->work->region);
-        place_player(level, memcpy(self->child, level->goals, set_size(level)), cell);
+    workspace *work = self->work;
+    uint64_t *untried = list_free_cells(level, level->goals, work->untried);
+    for (int first;
+         (first = take_region(level, level->goals, untried, work->region, work)) != NO_CELL;) {
+        place_player(level, memcpy(self->child, level->goals, set_size(level)), first);
         add_child(self, NO_NODE, NO_CELL, 0);
     }
 }

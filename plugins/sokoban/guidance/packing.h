@@ -41,8 +41,8 @@ typedef struct packing_progress {
 packing_progress follow_packing(const pz_level *level, const packing_order *order,
                                 const uint64_t *state, uint64_t *waiting);
 
-/* The first stage, counted from the start, that `state` has reached with no other box on a goal; or
- * the number of stages if there is none. */
+/* The fewest steps of the plan that put boxes where `state` has some, and on no other goals than it
+ * does. More than the plan has if there is no such number. */
 int count_stages_done(const pz_level *level, const packing_order *order, const uint64_t *state);
 
 #endif

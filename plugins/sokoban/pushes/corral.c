@@ -106,34 +106,22 @@ static void mark_leaks(const pz_level *level, const uint64_t *state, workspace *
     }
 }
 
-/* Takes the region of `seed` off the untried cells, and says whether it has no known leak. */
-static bool try_region(const pz_level *level, const uint64_t *state, int seed, workspace *work)
-{
-    flood(level, state, seed, work->region, work);
-    remove_cells(level, work->untried, work->region);
-    return !sets_meet(level, work->region, work->leaks);
-}
-
 int find_corral(const pz_level *level, const uint64_t *state, workspace *work)
 {
     int fewest = NO_CORRAL;
-    for (int word = 0; word < level->words; word++)
-        work->untried[word] = level->floor[word] & ~work->reach[word] & ~state[word];
+    remove_cells(level, list_free_cells(level, state, work->untried), work->reach);
     mark_leaks(level, state, work);
-    for (int word = 0; word < level->words; word++)
-        while (work->untried[word] && fewest != 0) {
-            int seed = word * 64 + __builtin_ctzll(work->untried[word]);
-            int pushes = try_region(level, state, seed, work)
-                             ? grow_zone(level, state, fewest, work)
-                             : NO_CORRAL;
-            if (pushes != NO_CORRAL && !holds_work(level, state, work->zone))
-                continue;
-            /* A zone that grows into this region would hardly do better. */
-            add_cells(level, work->leaks, work->region);
-            if (pushes != NO_CORRAL) {
-                fewest = pushes;
-                memcpy(work->best_zone, work->zone, set_size(level));
-            }
+    while (fewest != 0 && take_region(level, state, work->untried, work->region, work) != NO_CELL) {
+        bool leaks = sets_meet(level, work->region, work->leaks);
+        int pushes = leaks ? NO_CORRAL : grow_zone(level, state, fewest, work);
+        if (pushes != NO_CORRAL && !holds_work(level, state, work->zone))
+            continue;
+        /* A zone that grows into this region would hardly do better. */
+        add_cells(level, work->leaks, work->region);
+        if (pushes != NO_CORRAL) {
+            fewest = pushes;
+            memcpy(work->best_zone, work->zone, set_size(level));
         }
+    }
     return fewest;
 }

@@ -33,8 +33,7 @@ static bool goal_by_cell(const pz_level *level, uint64_t index, void *state, voi
 
 static bool goal_by_region(const pz_level *level, uint64_t index, void *state, workspace *work)
 {
-    for (int word = 0; word < level->words; word++)
-        work->zone[word] = level->floor[word] & ~level->goals[word];
+    list_free_cells(level, level->goals, work->zone);
     for (int first; (first = first_cell(level, work->zone)) != NO_CELL;) {
         memcpy(state, level->goals, set_size(level));
         bool is_least = !normalise(level, state, first, work);
