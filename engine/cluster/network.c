@@ -26,6 +26,9 @@ static void skip_networks_on_one_machine(void)
         return;
     setenv("OMPI_MCA_pml", "ob1", true);
     setenv("OMPI_MCA_btl", "self,vader", true);
+    /* A batch of 32 KiB and its header then go without a handshake. */
+    setenv("OMPI_MCA_btl_vader_eager_limit", "33000", false);
+    setenv("OMPI_MCA_btl_vader_max_send_size", "33000", false);
 }
 
 /* Open MPI says goodbye to the launcher in small TCP packets, and Nagle's algorithm holds one back

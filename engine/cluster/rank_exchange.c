@@ -64,7 +64,7 @@ static uint64_t fingerprint_of(const pz_search *search)
 {
     const pz_search_settings *settings = search->settings;
     const int64_t choices[] = { search->first_path, settings->max_depth, settings->max_cost,
-                                settings->node_limit };
+                                settings->node_limit, *settings->checkpoint != '\0' };
     return pz_checksum(pz_search_fingerprint(search), choices, sizeof choices);
 }
 
@@ -217,6 +217,7 @@ bool pz_rank_exchange_open(pz_rank_exchange *self, pz_search *search, pz_rank_ta
                                     .first = cluster->rank,
                                     .local = 1,
                                     .is_distributed = true,
+                                    .has_checkpoint = pz_checkpoint_is_on(&self->log),
                                     .record_size = task.record_size,
                                     .fewest_nodes = FEWEST_NODES,
                                     .most_nodes = MOST_NODES,

@@ -57,6 +57,7 @@ struct pz_exchange {
     unsigned partitions;   /* in all processes */
     unsigned first, local; /* the first of this process's, and their number */
     bool is_distributed;   /* other processes may take part, and so every one must agree to stop */
+    bool has_checkpoint;   /* its format names the owners by a slower rule */
     size_t record_size;
 
     /* For one slice of hda.h in one superstep: the expansions that are worth the wait for the
@@ -84,18 +85,20 @@ struct pz_exchange {
     uint64_t (*nodes_left)(const pz_exchange *exchange);
 };
 
-/* Which of `count` owners gets the state with this hash. Checkpoints depend on it. */
+/* Which of `count` owners gets the state with this hash. It takes bits that no table uses. */
 static inline unsigned pz_owner_among(unsigned count, uint64_t hash)
 {
-    return (unsigned)((pz_mix(hash) >> 32) * count >> 32);
+    return (unsigned)((hash >> 10 & UINT16_MAX) * count >> 16);
 }
 
 PZ_SPECIALISED unsigned pz_exchange_owner(const pz_exchange *exchange, const void *state,
                                           size_t size)
 {
-    return exchange->partitions == 1
-               ? 0
-               : pz_owner_among(exchange->partitions, pz_state_hash(state, size));
+    if (exchange->partitions == 1)
+        return 0;
+    uint64_t hash = pz_state_hash(state, size);
+    return exchange->has_checkpoint ? (unsigned)((pz_mix(hash) >> 32) * exchange->partitions >> 32)
+                                    : pz_owner_among(exchange->partitions, hash);
 }
 
 static inline pz_outbox *pz_exchange_outbox(const pz_exchange *exchange, unsigned sender,
