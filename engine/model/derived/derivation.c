@@ -1,8 +1,6 @@
 #include "model/derived/derivation.h"
 
 #include "model/derived/rewriting/grounding.h"
-#include "model/derived/rewriting/sorting.h"
-#include "model/derived/rewriting/traps.h"
 
 enum {
     FEWEST_ENTRIES = 8,
@@ -29,50 +27,6 @@ static uint64_t first_database_price(const pz_derivation *derivation)
     return SCHEME_WORK + ROW_ENTRY_WORK * task->action_count * task->fact_count;
 }
 
-/* Goes on with a rewritten task, if there is one, and restates the start for it. */
-static void adopt(pz_derivation *derivation, const pz_task *rewritten, const uint64_t *declared,
-                  uint64_t *state)
-{
-    derivation->stepwise = rewritten ? rewritten : derivation->stepwise;
-    pz_derivation_translate(derivation, declared, state);
-}
-
-static void rewrite(pz_derivation *derivation, const uint64_t *declared)
-{
-    const pz_switches *switches = &derivation->switches;
-    uint64_t state[PZ_MAX_STATE_WORDS];
-    if (switches->narrowing)
-        pz_narrowing_init(&derivation->narrowing, derivation->stepwise, declared,
-                          switches->for_one_start);
-    adopt(derivation, derivation->narrowing.task, declared, state);
-    if (switches->groups)
-        pz_recoding_init(&derivation->merged, PZ_MERGE_FLAGS, derivation->stepwise, state);
-    adopt(derivation, derivation->merged.task, declared, state);
-    if (switches->dual)
-        pz_recoding_init(&derivation->dual, PZ_TAKE_DUAL, derivation->stepwise, state);
-    adopt(derivation, derivation->dual.task, declared, state);
-    if (switches->product)
-        pz_product_init(&derivation->product, derivation->stepwise);
-    adopt(derivation, derivation->product.task, declared, state);
-    if (switches->implications)
-        pz_implications_init(&derivation->implications, derivation->stepwise, state);
-    adopt(derivation, derivation->implications.task, declared, state);
-    if (switches->census)
-        pz_census_init(&derivation->census, derivation->stepwise, state);
-    adopt(derivation, derivation->census.task, declared, state);
-    derivation->trapped_actions = derivation->stepwise->action_count;
-    if (switches->traps)
-        derivation->safe = pz_task_avoid_traps(derivation->stepwise);
-    adopt(derivation, derivation->safe, declared, state);
-    derivation->trapped_actions -= derivation->stepwise->action_count;
-    if (switches->sorting)
-        derivation->sorted = pz_task_sort(derivation->stepwise);
-    adopt(derivation, derivation->sorted, declared, state);
-    if (switches->walks)
-        pz_walks_init(&derivation->walks, derivation->stepwise, state);
-    derivation->task = derivation->walks.task ? derivation->walks.task : derivation->stepwise;
-}
-
 static void derive_cheap_parts(pz_derivation *derivation)
 {
     const pz_switches *switches = &derivation->switches;
@@ -80,8 +34,7 @@ static void derive_cheap_parts(pz_derivation *derivation)
     if (switches->tours)
         derivation->tours = pz_tours_derive(task, &derivation->tour_count);
     /* The order of subgoals is worked out for the states that a start reaches, not for their
-     * images.
-     */
+     * images. */
     if (switches->symmetry && !derivation->tours) {
         size_t most = pz_orbits_affordable(task);
         derivation->symmetries = pz_symmetries_find(task, most > 1 ? most : SYMMETRIES_FOR_LOOKUPS);
@@ -102,8 +55,9 @@ pz_derivation *pz_derivation_new(const pz_task *task, const pz_switches *switche
     derivation->switches = *switches;
     derivation->arena.memory = task->arena.memory;
     pthread_mutex_init(&derivation->lock, NULL);
-    derivation->declared = derivation->stepwise = task;
-    rewrite(derivation, state);
+    pz_rewriting *rewriting = &derivation->rewriting;
+    pz_rewriting_init(rewriting, task, switches, state);
+    derivation->task = rewriting->walks.task ? rewriting->walks.task : rewriting->stepwise;
     derive_cheap_parts(derivation);
 
     int64_t entries = switches->after < FIRST_ENTRIES / 2 ? 2 * switches->after : FIRST_ENTRIES;
@@ -127,37 +81,9 @@ void pz_derivation_free(pz_derivation *derivation)
     pz_fanout_free(&derivation->fanout);
     pz_orbits_free(&derivation->orbits);
     pz_memory_free(derivation->symmetries.images);
-    pz_walks_free(&derivation->walks);
-    pz_task_free(derivation->sorted);
-    pz_task_free(derivation->safe);
-    pz_task_free(derivation->census.task);
-    pz_implications_free(&derivation->implications);
-    pz_task_free(derivation->product.task);
-    pz_recoding_free(&derivation->dual);
-    pz_recoding_free(&derivation->merged);
-    pz_narrowing_free(&derivation->narrowing);
+    pz_rewriting_free(&derivation->rewriting);
     pthread_mutex_destroy(&derivation->lock);
     pz_memory_free(derivation);
-}
-
-bool pz_derivation_translate(const pz_derivation *derivation, const uint64_t *state,
-                             uint64_t *stepwise)
-{
-    pz_state_assign(stepwise, state, derivation->declared->words);
-    if ((derivation->narrowing.task && !pz_narrow(&derivation->narrowing, stepwise)) ||
-        (derivation->merged.task && !pz_recode(&derivation->merged, stepwise)) ||
-        (derivation->dual.task && !pz_recode(&derivation->dual, stepwise)))
-        return false;
-    if (derivation->product.task)
-        pz_product_translate(&derivation->product, stepwise);
-    if ((derivation->implications.task &&
-         !pz_implications_translate(&derivation->implications, stepwise)) ||
-        !pz_census_fits(&derivation->census, stepwise))
-        return false;
-    const pz_walks *walks = &derivation->walks;
-    uint64_t composed[PZ_MAX_STATE_WORDS];
-    return !walks->task || walks->walkers.count == 1 ||
-           pz_walks_translate(walks, stepwise, composed);
 }
 
 /* Finds the tokens too. The lock is held. */

@@ -1,7 +1,7 @@
-/* All that is derived from one task. First the task is rewritten, by merging flags and composing
- * walks. All else speaks of the result. What is cheap comes at once, and the rest when a search has
- * done enough work to be worth its price. Work is counted in rough nanoseconds, never read from a
- * clock, so that a run can be repeated. [any thread] */
+/* All that is derived from one task. First the task is rewritten, and all else speaks of the
+ * result. What is cheap comes at once, and the rest when a search has done enough work to be worth
+ * its price. Work is counted in rough nanoseconds, never read from a clock, so that a run can be
+ * repeated. [any thread] */
 #ifndef PZ_MODEL_DERIVED_DERIVATION_H
 #define PZ_MODEL_DERIVED_DERIVATION_H
 
@@ -11,12 +11,7 @@
 #include "model/derived/move_pruning.h"
 #include "model/derived/orbits.h"
 #include "model/derived/patterns/databases.h"
-#include "model/derived/rewriting/census.h"
-#include "model/derived/rewriting/implications.h"
-#include "model/derived/rewriting/narrowing.h"
-#include "model/derived/rewriting/product.h"
-#include "model/derived/rewriting/recoding.h"
-#include "model/derived/rewriting/walks.h"
+#include "model/derived/rewriting/rewriting.h"
 #include "model/derived/tours/tours.h"
 #include "model/switches.h"
 
@@ -26,16 +21,8 @@
 
 typedef struct pz_derivation {
     pz_switches switches;
-    const pz_task *declared;
-    pz_narrowing narrowing;
-    pz_recoding merged, dual;
-    pz_product product;
-    pz_implications implications;
-    pz_census census;
-    size_t trapped_actions;
-    const pz_task *stepwise; /* after merging and sorting: each action is one declared move */
-    pz_walks walks;
-    const pz_task *task; /* after composing */
+    pz_rewriting rewriting;
+    const pz_task *task; /* its result */
 
     pz_symmetries symmetries;
     pz_orbits orbits;
@@ -55,7 +42,7 @@ typedef struct pz_derivation {
     /* Private. */
     pthread_mutex_t lock; /* over what follows */
     pz_arena arena;
-    pz_task *safe, *sorted, *ground;
+    pz_task *ground;
     pz_groups tokens;
     bool has_tokens;
     atomic_bool tried_invariants;
@@ -74,11 +61,6 @@ pz_derivation *pz_derivation_new(const pz_task *task, const pz_switches *switche
 
 /* NULL is safe. */
 void pz_derivation_free(pz_derivation *derivation);
-
-/* Writes the state of `stepwise` for a declared state. False if the derivation does not serve it.
- */
-bool pz_derivation_translate(const pz_derivation *derivation, const uint64_t *state,
-                             uint64_t *stepwise);
 
 /* The rest take states of `task`. */
 

@@ -10,7 +10,7 @@ pz_derivation *pz_estimator_new(const pz_task *task, const pz_switches *switches
     wanted.walks = wanted.tours = false;
     pz_derivation *estimator = pz_derivation_new(task, &wanted, state);
     uint64_t stepwise[PZ_MAX_STATE_WORDS];
-    if (!estimator || !pz_derivation_translate(estimator, state, stepwise))
+    if (!estimator || !pz_rewrite_state(&estimator->rewriting, state, stepwise))
         return estimator;
     pz_database_order order = { .cache = "", .budget = budget };
     int64_t credit = switches->after ? DATABASE_WORK : 0;
@@ -25,7 +25,7 @@ pz_derivation *pz_estimator_new(const pz_task *task, const pz_switches *switches
 pz_cost pz_estimator_estimate(const pz_derivation *estimator, const uint64_t *state)
 {
     uint64_t stepwise[PZ_MAX_STATE_WORDS];
-    if (!pz_derivation_translate(estimator, state, stepwise))
+    if (!pz_rewrite_state(&estimator->rewriting, state, stepwise))
         return 0;
     const pz_databases *databases = estimator->databases;
     pz_cost by_gaps = estimator->gaps ? pz_gaps_estimate(estimator->gaps, stepwise) : 0;

@@ -28,12 +28,12 @@ size_t pz_orbits_affordable(const pz_task *task)
     return images < PZ_MOST_IMAGES ? images : PZ_MOST_IMAGES;
 }
 
-/* Lanes beyond the last symmetry repeat the first ones. */
+/* Lanes beyond the last symmetry repeat the first, the identity. */
 static void add_fact(pz_orbits *orbits, const pz_task *task, const pz_symmetries *group, size_t row,
                      uint32_t fact)
 {
     for (size_t lane = 0; lane < 8 * orbits->octets; lane++) {
-        uint32_t image = group->images[lane % group->count * task->fact_count + fact];
+        uint32_t image = lane < group->count ? group->images[lane * task->fact_count + fact] : fact;
         orbits->keys[row * orbits->octets + lane / 8][lane % 8] ^= (int16_t)pz_mix(image + 1);
         if (lane < group->count)
             pz_state_put(task, orbits->images + (lane * orbits->row_count + row) * task->words,

@@ -22,7 +22,8 @@ typedef struct ranked {
 typedef struct symmetry_finder {
     const pz_task *task;
     size_t vertex_count;
-    PZ_ARRAY(pz_action_effect) copies; /* each effect with a source, once; in order */
+    pz_action_effect *copies; /* each effect with a source, once; in order */
+    size_t copy_count;
     PZ_ARRAY(hyperedge) edges;
     uint64_t *roles;       /* the colours before refinement, which are exact */
     uint64_t *sums;        /* by vertex */
@@ -55,25 +56,24 @@ static int compare_effects(const void *a, const void *b)
 static uint32_t vertex_of_copy(const symmetry_finder *self, const pz_action_effect *copy)
 {
     return (uint32_t)(self->task->fact_count + self->task->variable_count +
-                      (size_t)(copy - self->copies.items));
+                      (size_t)(copy - self->copies));
 }
 
 /* Many actions may share one, which has an edge for each value. */
 static void add_copies(symmetry_finder *self)
 {
     const pz_task *task = self->task;
+    pz_action_effect *copies = self->copies;
+    size_t listed = 0, count = 0;
     for (size_t i = 0; i < task->action_count; i++)
         PZ_FOR_EFFECTS (effect, &task->actions[i])
-            self->arena.failed |= effect->source != PZ_NONE &&
-                                  !PZ_ARRAY_PUSH(self->arena.memory, self->copies, *effect);
-    pz_action_effect *copies = self->copies.items;
-    size_t count = 0;
-    if (copies)
-        qsort(copies, self->copies.count, sizeof *copies, compare_effects);
-    for (size_t i = 0; i < self->copies.count; i++)
+            if (effect->source != PZ_NONE)
+                copies[listed++] = *effect;
+    qsort(copies, listed, sizeof *copies, compare_effects);
+    for (size_t i = 0; i < listed; i++)
         if (count == 0 || compare_effects(&copies[count - 1], &copies[i]) != 0)
             copies[count++] = copies[i];
-    self->copies.count = count;
+    self->copy_count = count;
     for (size_t i = 0; i < count; i++)
         for (uint32_t old = 0; old < task->sizes[copies[i].source]; old++)
             add_edge(self, PZ_THEN_MAP, vertex_of_copy(self, &copies[i]),
@@ -95,11 +95,10 @@ static void add_action(symmetry_finder *self, const pz_action *action, uint32_t 
         }
     }
     PZ_FOR_EFFECTS (effect, action) {
-        uint32_t end =
-            effect->source == PZ_NONE
-                ? pz_fact(task, effect->variable, effect->value)
-                : vertex_of_copy(self, bsearch(effect, self->copies.items, self->copies.count,
-                                               sizeof *effect, compare_effects));
+        uint32_t end = effect->source == PZ_NONE
+                           ? pz_fact(task, effect->variable, effect->value)
+                           : vertex_of_copy(self, bsearch(effect, self->copies, self->copy_count,
+                                                          sizeof *effect, compare_effects));
         add_edge(self, PZ_THEN_SET, vertex, end, end);
     }
 }
@@ -125,7 +124,7 @@ static void assign_roles(symmetry_finder *self)
         *role++ =
             (idle[0] + idle[BY_GOAL] == task->sizes[variable] ? variable + 1 : 0) << 3 | VARIABLE;
     }
-    for (size_t i = 0; i < self->copies.count; i++)
+    for (size_t i = 0; i < self->copy_count; i++)
         *role++ = COPY;
     for (size_t i = 0; i < task->action_count; i++)
         *role++ = (uint64_t)task->actions[i].cost << 3 | ACTION;
@@ -136,8 +135,13 @@ static void assign_roles(symmetry_finder *self)
 static bool build_graph(symmetry_finder *self)
 {
     const pz_task *task = self->task;
+    size_t effects = 0;
+    for (size_t i = 0; i < task->action_count; i++)
+        effects += task->actions[i].effect_count;
+    if (effects > MOST_EDGES || !PZ_ARENA_NEW(&self->arena, self->copies, effects))
+        return false;
     add_copies(self);
-    uint32_t vertex = (uint32_t)(task->fact_count + task->variable_count + self->copies.count);
+    uint32_t vertex = (uint32_t)(task->fact_count + task->variable_count + self->copy_count);
     self->vertex_count = vertex + task->action_count + task->goal_count;
     for (self->colour_table_size = 1; self->colour_table_size < 2 * self->vertex_count;)
         self->colour_table_size *= 2;
@@ -362,7 +366,6 @@ pz_symmetries pz_symmetries_find(const pz_task *task, size_t most)
             pz_memory_alloc(self.arena.memory, (most + 1) * task->fact_count, sizeof *group.images);
     if (group.images)
         collect(&self, &group, most);
-    pz_memory_free(self.copies.items);
     pz_memory_free(self.edges.items);
     pz_arena_free(&self.arena);
     group.count = group.count > 1 ? group.count : 0;

@@ -52,7 +52,7 @@ static pz_status solve_by(staged_solver *self, pz_portfolio **slot, pz_switches 
         return PZ_STATUS_LIMIT;
     }
     uint64_t start[PZ_MAX_STATE_WORDS];
-    return pz_derivation_translate(portfolio->shared.derivation, level->start, start)
+    return pz_rewrite_state(&portfolio->shared.derivation->rewriting, level->start, start)
                ? pz_portfolio_solve(portfolio, search, start, most_expanded)
                : PZ_STATUS_GAVE_UP;
 }

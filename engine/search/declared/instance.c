@@ -32,7 +32,7 @@ static bool add_root(pz_instance *instance, const uint64_t *state, pz_cost cost)
 /* Several walkers start at stops. One alone may start anywhere. */
 static bool add_first_legs(pz_instance *instance)
 {
-    const pz_walks *walks = &instance->derivation->walks;
+    const pz_walks *walks = &instance->derivation->rewriting.walks;
     uint64_t after[PZ_MAX_STATE_WORDS], root[PZ_MAX_STATE_WORDS];
     if (walks->walkers.count > 1)
         return pz_walks_translate(walks, instance->stepwise_start, root) &&
@@ -211,7 +211,7 @@ static bool stands_for(const pz_instance *instance, const uint64_t *wanted, uint
 
 static bool push_action(pz_instance *instance, pz_path *path, uint32_t action)
 {
-    return pz_path_push(path, instance->derivation->stepwise->actions[action].origin,
+    return pz_path_push(path, instance->derivation->rewriting.stepwise->actions[action].origin,
                         budget_of(instance));
 }
 
@@ -238,7 +238,7 @@ static bool take_step(pz_instance *instance, uint64_t *state, const uint64_t *wa
 static bool find_leg(const pz_instance *instance, const uint64_t *state, const uint64_t *wanted,
                      pz_excursion *excursion, pz_leg *best)
 {
-    const pz_walks *walks = &instance->derivation->walks;
+    const pz_walks *walks = &instance->derivation->rewriting.walks;
     uint64_t after[PZ_MAX_STATE_WORDS], composed[PZ_MAX_STATE_WORDS];
     uint32_t walker = PZ_NONE;
     *best = (pz_leg){ PZ_EXHAUSTED, walks->walkers.variables[0] };
@@ -258,7 +258,7 @@ static bool find_leg(const pz_instance *instance, const uint64_t *state, const u
 static bool take_leg(pz_instance *instance, uint64_t *state, const uint64_t *wanted,
                      pz_excursion *excursion)
 {
-    const pz_walks *walks = &instance->derivation->walks;
+    const pz_walks *walks = &instance->derivation->rewriting.walks;
     uint64_t after[PZ_MAX_STATE_WORDS], composed[PZ_MAX_STATE_WORDS];
     pz_leg leg;
     if (!find_leg(instance, state, wanted, excursion, &leg))
@@ -284,9 +284,10 @@ bool pz_trail_follow(pz_instance *instance, pz_states *trail)
     const pz_task *task = instance->task;
     bool composed = pz_instance_is_composed(instance);
     uint64_t state[PZ_MAX_STATE_WORDS] = { 0 };
-    pz_state_assign(state, instance->stepwise_start, instance->derivation->stepwise->words);
+    pz_state_assign(state, instance->stepwise_start,
+                    instance->derivation->rewriting.stepwise->words);
     pz_excursion excursion = { 0 };
-    bool going = !composed || pz_excursion_init(&excursion, &instance->derivation->walks);
+    bool going = !composed || pz_excursion_init(&excursion, &instance->derivation->rewriting.walks);
     instance->search->result->path.length = 0;
     pz_orbits_reduce(&instance->derivation->orbits, trail->items, trail->count / task->words);
     for (size_t at = composed ? 0 : task->words; going && at < trail->count; at += task->words)

@@ -12,7 +12,7 @@ void pz_instance_free(pz_instance *instance);
 
 static inline bool pz_instance_is_composed(const pz_instance *instance)
 {
-    return instance->derivation->walks.task;
+    return instance->derivation->rewriting.walks.task;
 }
 
 /* Counts states in the statistics, and against the budget. */

@@ -49,7 +49,7 @@ pz_portfolio *pz_portfolio_new(const pz_task *task, const pz_switches *switches,
     portfolio->shared.derivation = derivation;
     pz_perimeter_init(&portfolio->shared.perimeter, derivation);
     pz_regions_init(&portfolio->shared.regions, derivation->task, &derivation->orbits,
-                    switches->regions && !derivation->walks.task);
+                    switches->regions && !derivation->rewriting.walks.task);
     if (switches->after == 0)
         portfolio->shared.perimeter.credit = portfolio->shared.perimeter.price;
     pthread_mutex_init(&portfolio->lock, NULL);

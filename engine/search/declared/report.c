@@ -2,46 +2,46 @@
 
 #include <inttypes.h>
 
-static void report_rewriting(const pz_derivation *derivation, pz_text *lines)
+static void report_rewriting(const pz_rewriting *rewriting, pz_text *lines)
 {
-    const pz_recoding *recoding = &derivation->merged;
-    const pz_walks *walks = &derivation->walks;
-    if (derivation->narrowing.task)
+    const pz_recoding *recoding = &rewriting->merged;
+    const pz_walks *walks = &rewriting->walks;
+    if (rewriting->narrowing.task)
         pz_text_printf(lines, "derived narrowing: %zu values do the work of %zu\n",
-                       derivation->narrowing.task->fact_count, derivation->declared->fact_count);
+                       rewriting->narrowing.task->fact_count, rewriting->declared->fact_count);
     if (recoding->task)
         pz_text_printf(lines, "derived groups: %zu variables do the work of %zu\n",
                        recoding->task->variable_count, recoding->from->variable_count);
-    if (derivation->dual.task)
+    if (rewriting->dual.task)
         pz_text_printf(lines, "derived dual: notes which piece lies in each of %zu places\n",
-                       derivation->dual.groups.count);
-    if (derivation->product.task)
+                       rewriting->dual.groups.count);
+    if (rewriting->product.task)
         pz_text_printf(lines, "derived product: one variable does the work of %zu\n",
-                       derivation->product.count);
-    if (derivation->implications.task)
+                       rewriting->product.count);
+    if (rewriting->implications.task)
         pz_text_printf(lines,
                        "derived implications: adds %zu conditions, and drops %zu variables\n",
-                       derivation->implications.added, derivation->implications.dropped);
-    if (derivation->census.task)
+                       rewriting->implications.added, rewriting->implications.dropped);
+    if (rewriting->census.task)
         pz_text_add(lines, "derived census: the goal says where some pieces are not\n");
-    if (derivation->trapped_actions > 0)
+    if (rewriting->trapped_actions > 0)
         pz_text_printf(lines, "derived traps: drops %zu moves that lead to dead ends\n",
-                       derivation->trapped_actions);
+                       rewriting->trapped_actions);
     if (walks->task)
         pz_text_printf(
             lines,
             "derived walks: %zu moves between %zu stops do the work of %zu between %zu places\n",
             walks->task->action_count, walks->stop_count, walks->from->action_count,
             walks->place_count);
-    if (derivation->orbits.group_size)
-        pz_text_printf(lines, "derived symmetry: a stored state stands for up to %zu\n",
-                       derivation->orbits.group_size);
 }
 
 static void report_proofs(const pz_derivation *derivation, const uint64_t *savings, pz_text *lines)
 {
     const pz_move_pruning *pruning = derivation->move_pruning;
     size_t actions = derivation->task->action_count;
+    if (derivation->orbits.group_size)
+        pz_text_printf(lines, "derived symmetry: a stored state stands for up to %zu\n",
+                       derivation->orbits.group_size);
     if (derivation->invariants)
         pz_text_printf(lines, "derived invariants: refuted %" PRIu64 " starts\n",
                        savings[PZ_SAVED_BY_INVARIANTS]);
@@ -147,7 +147,7 @@ void pz_portfolio_report(pz_portfolio *portfolio, pz_text *lines)
 {
     const pz_derivation *derivation = portfolio->shared.derivation;
     pthread_mutex_lock(&portfolio->lock);
-    report_rewriting(derivation, lines);
+    report_rewriting(&derivation->rewriting, lines);
     report_proofs(derivation, portfolio->savings, lines);
     report_bounds(derivation, portfolio->savings, lines);
     report_perimeter(&portfolio->shared.perimeter, portfolio->savings[PZ_SAVED_BY_PERIMETER],

@@ -30,8 +30,8 @@ bool pz_gaps_unpack_goal(const pz_gaps *gaps, const pz_action *goal, pz_piece *p
 
 static void find_orbits(pz_gaps *gaps)
 {
-    for (uint8_t place = 0; place < gaps->places; place++)
-        gaps->orbit_of[place] = place;
+    for (size_t place = 0; place < gaps->places; place++)
+        gaps->orbit_of[place] = (uint8_t)place;
     for (bool merged = true; merged;) {
         merged = false;
         for (size_t i = 0; i < gaps->task->action_count; i++)

@@ -80,7 +80,9 @@ static bool list_moves(hub_search *self, pz_arena *scratch)
     const pz_task *task = self->task;
     const pz_action *const end = task->actions + task->action_count;
     uint32_t *counts = pz_arena_alloc(scratch, task->fact_count, sizeof *counts);
-    for (const pz_action *action = task->actions; counts && action < end; action++) {
+    if (!counts)
+        return false;
+    for (const pz_action *action = task->actions; action < end; action++) {
         const pz_action_effect *paid = paid_effect(self, action);
         size_t count = paid ? ++counts[pz_fact(task, paid->variable, paid->value)] : 0;
         self->width = count > self->width ? count : self->width;

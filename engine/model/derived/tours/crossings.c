@@ -72,17 +72,6 @@ static void find_cuts(pz_crossings *bound)
         cut_round(bound, &self, join_nearest(&self));
 }
 
-static bool can_be_undone(const pz_task *task, const pz_subgoal *subgoal)
-{
-    for (const pz_action *action = task->actions; action < task->actions + task->action_count;
-         action++) {
-        const pz_action_effect *effect = pz_action_effect_on(action, subgoal->variable);
-        if (effect && !(subgoal->done >> effect->value & 1))
-            return true;
-    }
-    return false;
-}
-
 /* The subgoals that may be done before this one, or with it, by a walker who starts at any of
  * `places`. Conditions on other things are ignored. */
 static uint64_t doable_before(const pz_crossings *bound, const pz_subgoal *subgoal, uint64_t places)
@@ -118,7 +107,7 @@ static void find_order(pz_crossings *bound, const uint64_t *roots, size_t count)
         for (const uint64_t *root = roots; root < roots + count * task->words; root += task->words)
             if (pz_subgoals_left(tours, root) >> i & 1)
                 places |= BIT(pz_state_get(task, root, tours->walker));
-        if (!can_be_undone(task, subgoal))
+        if (subgoal->is_lasting)
             bound->waiting[i] = bound->sited & ~doable_before(bound, subgoal, places) & ~BIT(i);
         bound->awaited |= (uint64_t)(bound->waiting[i] != 0) << i;
     }

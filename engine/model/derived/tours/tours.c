@@ -22,7 +22,8 @@ bool pz_subgoal_is_done_by(const pz_subgoal *subgoal, const pz_action *action)
     return effect && subgoal->done >> effect->value & 1 && !pz_subgoal_enables(subgoal, action);
 }
 
-/* Adds it if this walker alone can do it. Returns the value that its variable must have just
+/* Adds it if this walker alone can do it; but one that has many sites and comes and goes says too
+ * little to be worth following. Returns the value that its variable must have just
  * before, or PZ_NONE if that varies. */
 static uint32_t add_subgoal(pz_tours *tours, pz_subgoal subgoal)
 {
@@ -31,6 +32,8 @@ static uint32_t add_subgoal(pz_tours *tours, pz_subgoal subgoal)
     bool is_first = true, is_own = true;
     for (const pz_action *action = task->actions; action < task->actions + task->action_count;
          action++) {
+        const pz_action_effect *effect = pz_action_effect_on(action, subgoal.variable);
+        subgoal.is_lasting &= !effect || subgoal.done >> effect->value & 1;
         if (!pz_subgoal_is_done_by(&subgoal, action))
             continue;
         uint32_t site = pz_place_after(action, tours->walker);
@@ -40,7 +43,8 @@ static uint32_t add_subgoal(pz_tours *tours, pz_subgoal subgoal)
         is_own &= site != PZ_NONE;
         is_first = false;
     }
-    if (is_own && !is_first && tours->subgoal_count < PZ_MOST_SUBGOALS)
+    if (is_own && !is_first && (subgoal.is_lasting || subgoal.site != PZ_NONE) &&
+        tours->subgoal_count < PZ_MOST_SUBGOALS)
         tours->subgoals[tours->subgoal_count++] = subgoal;
     return before;
 }
@@ -56,7 +60,8 @@ static void list_subgoals(pz_tours *tours, const pz_walkers *walkers)
             shared = pz_action_requires(&task->goals[i], variable) == value;
         for (uint64_t done = 0; shared && value != PZ_NONE;) {
             done |= (uint64_t)1 << value;
-            value = add_subgoal(tours, (pz_subgoal){ done, variable, task->fields[variable] });
+            value = add_subgoal(
+                tours, (pz_subgoal){ done, variable, task->fields[variable], .is_lasting = true });
         }
     }
 }

@@ -16,7 +16,8 @@ typedef struct pz_subgoal {
     uint64_t done; /* a bit for each value with which it is */
     uint32_t variable;
     pz_field field;
-    uint32_t site; /* where the walker is after it, or PZ_NONE if that varies */
+    uint32_t site;   /* where the walker is after it, or PZ_NONE if that varies */
+    bool is_lasting; /* no action undoes it */
 } pz_subgoal;
 
 /* Each number is a least cost, or very large where there is no way. */
