@@ -136,23 +136,18 @@ def best_first_threads(_seed: int) -> Iterator[Row]:
 
 @job("anytime-threads")
 def anytime_threads(_seed: int) -> Iterator[Row]:
-    """One level at a time, so that both cores work on it. One that is not solved counts in full."""
-    flags = ("--game=sokoban", "--strategy=anytime", "--set", "search.stop_at=first")
+    """One level at a time, so that both cores work on it."""
+    flags = ("--game=sokoban", "--format=json", "--strategy=anytime", data("microban.xsb"))
     walls = [0.0, 0.0]
-    for level in range(2, 91, 2):
+    for level in 93, 99, 111, 112, 123, 139:
         for threads in 1, 2:
-            command = engine(
-                *flags, "--time-limit=2s", f"--case={level}", data("xsokoban.xsb"), threads=threads
-            )
-            walls[threads - 1] += measure(command, codes=[0, 3], seconds=0).wall
+            usage = measure(engine(*flags, f"--case={level}", threads=threads), seconds=0)
+            if not json.loads(usage.out)["optimal"]:
+                raise Wrong(f"level {level} got no proof")
+            walls[threads - 1] += usage.wall
     detail = f"{duration(walls[1])} against {duration(walls[0])}"
-    yield at_least(
-        "XSokoban's even levels, first solutions: two threads",
-        walls[0] / walls[1],
-        1.2,
-        "x",
-        detail,
-    )
+    name = "six hard Microban levels, anytime to its end: two threads"
+    yield at_least(name, walls[0] / walls[1], 1.3, "x", detail)
 
 
 @job("strategy-plugin")
