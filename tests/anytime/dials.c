@@ -150,15 +150,15 @@ static size_t expand(const pz_level *level, const void *core_state, pz_move dial
     return count;
 }
 
-static const pz_guidance by_guess = { .guess = guess };
+const pz_guidance by_guess = { .guess = guess };
 static const pz_guidance by_features = {
     .guess = no_idea, .features = features, .feature_count = 2, .axis_count = 1, .is_lost = is_lost
 };
 
 #define AIMED .features = distance, .feature_count = 1, .axis_count = 1, .aim = aim
 static const pz_guidance backward = { AIMED, .moves = turn_down_odd, .goal = goal };
-static const pz_guidance forward = { AIMED, .guess = no_idea, .moves = turn_up_even,
-                                     .alternative = &backward };
+const pz_guidance forward = { AIMED, .guess = no_idea, .moves = turn_up_even,
+                              .alternative = &backward };
 
 static const pz_extension macro_extensions[] = { { PZ_EXT_GUIDANCE, &by_features }, { 0 } };
 static const pz_macro quick_macro = {
@@ -189,18 +189,13 @@ static const pz_option option_table[] = {
     { 0 },
 };
 
-/* The game is built once with each of these. */
-enum { BY_FEATURES, BY_GUESS, FROM_BOTH_ENDS };
+/* The game is built with each of by_features, by_guess and forward. */
 #ifndef GUIDANCE
-#define GUIDANCE BY_FEATURES
+#define GUIDANCE by_features
 #endif
 
 static const pz_extension extensions[] = {
-    { PZ_EXT_GUIDANCE,
-      GUIDANCE == BY_FEATURES ? &by_features
-      : GUIDANCE == BY_GUESS  ? &by_guess
-                              : &forward,
-      has_guidance },
+    { PZ_EXT_GUIDANCE, &GUIDANCE, has_guidance },
     { PZ_EXT_QUICK_MACRO, &quick_macro, has_quick_macro },
     { 0 },
 };

@@ -188,7 +188,8 @@ box_sides sides_around(const pz_level *level, const barriers *sets, int box, pz_
 #pragma GCC unroll 4
     for (int turn = 0; turn < PZ_DIRECTIONS; turn++) {
         int place = (place_of[side] + turn) & 3;
-        found.reached |= (uint8_t)((!round.sides[place] & ~apart >> turn) << clockwise[place]);
+        unsigned is_open = !round.sides[place];
+        found.reached |= (uint8_t)((is_open & ~apart >> turn) << clockwise[place]);
     }
     return found;
 }

@@ -116,7 +116,7 @@ static void unpacking(const pz_level *level, const void *state, uint32_t *values
 #define FORWARD AIMED, .moves = short_pushes, .aim = aim_pushes, .is_lost = is_lost
 #define BACKWARD AIMED, .moves = short_pulls, .aim = aim_pulls, .goal = solved_position
 
-#define THEN(index) .alternative = &macro_push_guidance[index]
+#define THEN(index) .alternative = (&macro_push_guidance[index])
 
 /* Those that follow a packing order have the furthest to go. */
 const pz_guidance macro_push_guidance[] = {

@@ -34,7 +34,7 @@ static void add_row(matching *pairs, int32_t row)
     int32_t mover = row;
     do {
         const int32_t *costs = costs_of(pairs, mover);
-        if (column != NO_COLUMN)
+        if (open < pairs->size)
             offset = distance[column] - costs[column] - pairs->price[column];
         /* The key puts a free column first among equals, since it ends the path. */
         int64_t best_key = INT64_MAX;
@@ -47,6 +47,7 @@ static void add_row(matching *pairs, int32_t row)
             best_key = key + place < best_key ? key + place : best_key;
         }
         int16_t *best = &columns[best_key & (MAX_MATCHED - 1)];
+        // NOLINTNEXTLINE(clang-analyzer-core.uninitialized.Assign): one column at least is free
         column = *best;
         *best = columns[--open];
         columns[open] = (int16_t)column;

@@ -7,8 +7,8 @@ pz_feature_layout pz_feature_layout_of(const pz_guidance *guidance)
     pz_feature_layout layout = { .count = guidance->feature_count,
                                  .axis_count = guidance->axis_count,
                                  .bits = bits < MAX_BITS ? bits : MAX_BITS };
-    for (uint8_t feature = 0; feature < layout.count; feature++)
-        layout.order[feature] = feature;
+    for (unsigned feature = 0; feature < layout.count; feature++)
+        layout.order[feature] = (uint8_t)feature;
     return layout;
 }
 

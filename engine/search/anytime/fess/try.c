@@ -163,7 +163,8 @@ static bool store_batch(pz_fess_try *self, pz_id id)
         if (is_known(self, pz_store_find(&self->forest->states, state), weight))
             continue;
         if (room-- == 0) {
-            parent->batches += parent->batches < MAX_DOUBLINGS;
+            if (parent->batches < MAX_DOUBLINGS)
+                parent->batches++;
             return pz_cells_put(&self->cells, entry);
         }
         pz_forest_link link = { .parent = id,
