@@ -186,8 +186,10 @@ static pz_databases *build_first(pz_derivation *derivation, const uint64_t *stat
 {
     const pz_task *task = ground_task(derivation, state);
     if (!derivation->factors.task &&
-        !pz_factors_derive(&derivation->factors, task, derivation->tokens, &derivation->arena))
+        !pz_factors_derive(&derivation->factors, task, derivation->tokens, &derivation->arena)) {
+        derivation->factors.task = NULL;
         return NULL;
+    }
     pz_databases *small = pz_databases_try_schemes(order, state, derivation->most_entries);
     pz_pattern_plan plan = small ? small->plan : (pz_pattern_plan){ 0 };
     pz_databases *large =
