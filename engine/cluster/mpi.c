@@ -172,7 +172,7 @@ const pz_strategy pz_mpi_strategy = {
     .name = "mpi",
     .summary = "astar with its states shared out among the ranks of mpirun; optimal",
     .resumable = true,
-    .heeds = PZ_KEYS("dominance", PZ_EVALUATOR_KEYS),
+    .heeds = PZ_NAMES("dominance", PZ_EVALUATOR_KEYS),
     .run = run,
     .explore = pz_mpi_explore,
 };

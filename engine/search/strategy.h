@@ -19,6 +19,7 @@
 #define PZ_SEARCH_STRATEGY_H
 
 #include "search/solve.h"
+#include "support/names.h"
 
 struct pz_layer_counts;
 typedef struct pz_search pz_search;
@@ -62,8 +63,7 @@ typedef struct pz_strategy {
     bool resumable;    /* it heeds search.checkpoint */
     bool unpruned;     /* never give it pruned successors */
 
-    /* Optional, from PZ_KEYS. The other keys of [search] that it heeds and not all strategies do.
-     */
+    /* Optional, from PZ_NAMES. The keys of [search] that it heeds and not all strategies do. */
     const char *const *heeds;
 
     /* Optional. What the space lacks, as a noun phrase ("the sweep extension"), or NULL. */
@@ -77,8 +77,6 @@ typedef struct pz_strategy {
     /* Optional. Stands in for pz_explore, given the core rules and a zeroed counts. */
     pz_status (*explore)(pz_search *search, struct pz_layer_counts *counts);
 } pz_strategy;
-
-#define PZ_KEYS(...) ((const char *const[]){ __VA_ARGS__, NULL })
 
 /* The table of strategies: X(name) stands for pz_name_strategy. */
 #define PZ_STRATEGIES(X) \

@@ -38,4 +38,5 @@ class Threads(unittest.TestCase):
             records(*command, "--memory-limit=1G", preexec_fn=limit, **options)[0]["stored"]
             for limit in (limited(resource.RLIMIT_AS, megabytes) for megabytes in (117, 130))
         ]
-        self.assertLessEqual(*stored)
+        # Threads stop a few states apart.
+        self.assertLess(stored[0], stored[1] * 1.01)

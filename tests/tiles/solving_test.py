@@ -251,6 +251,7 @@ class Cache(unittest.TestCase):
         done = engine(
             "--game=tiles",
             "--strategy=idastar",
+            "--threads=1",
             f"--set=search.table_cache={folder}",
             "--format=json",
             stdin=HARDEST_3X3,

@@ -49,7 +49,7 @@ const pz_strategy pz_anytime_strategy = {
     .name = "anytime",
     .summary = "a solution soon, then better ones, then a proof if time allows",
     .satisficing = true,
-    .heeds = PZ_KEYS("stop_at", "store", "order", "dominance", "in_place", PZ_EVALUATOR_KEYS),
+    .heeds = PZ_NAMES("stop_at", "store", "order", "dominance", "in_place", PZ_EVALUATOR_KEYS),
     .run_others = run_with_proof,
 };
 

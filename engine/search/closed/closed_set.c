@@ -202,7 +202,9 @@ static bool widen(void *packing, const void *states, size_t count)
     return true;
 }
 
-bool pz_closed_set_reform(pz_closed_set *closed, const void *states, size_t count)
+/* Takes the form that is best for the set's states and these as well. It must not be ranked, and no
+ * other batch may be under way. */
+static bool reform(pz_closed_set *closed, const void *states, size_t count)
 {
     pz_packing wider = closed->packing;
     pz_packing_widen(&wider, states, count);
@@ -230,9 +232,21 @@ static bool may_change_form(const pz_closed_set *closed)
 bool pz_closed_set_expect(pz_closed_set *closed, pz_forecast forecast)
 {
     closed->forecast = forecast;
-    if (may_change_form(closed) && !pz_closed_set_reform(closed, NULL, 0))
+    if (may_change_form(closed) && !reform(closed, NULL, 0))
         return false;
     return closed->form != PZ_HASHED || pz_shards_grow_tables(closed);
+}
+
+bool pz_closed_set_add(pz_closed_set *closed, pz_duplicate_filter *filter, const void *states,
+                       size_t count, uint64_t ticket)
+{
+    bool all_have_bits = pz_closed_set_find_keys(closed, states, count, filter->keys);
+    if (!all_have_bits && closed->form == PZ_PACKED && ticket == PZ_ALONE) {
+        if (!reform(closed, states, count))
+            return false;
+        all_have_bits = pz_closed_set_find_keys(closed, states, count, filter->keys);
+    }
+    return pz_duplicate_filter_pass(filter, closed, states, count, all_have_bits, ticket);
 }
 
 bool pz_closed_set_open(pz_closed_set *closed, pz_search *search)

@@ -102,9 +102,14 @@ bool pz_closed_set_add(pz_closed_set *closed, pz_duplicate_filter *filter, const
 /* The rest joins closed_set.c, duplicate_filter.c and shards.c. On failure the query's error is set
  * or its budget has stopped. */
 
-/* Takes the form that is best for the set's states and these as well. It must not be ranked, and no
- * other batch may be under way. */
-bool pz_closed_set_reform(pz_closed_set *closed, const void *states, size_t count);
+/* The states' keys or hashes. Returns whether each has a bit. */
+bool pz_closed_set_find_keys(const pz_closed_set *closed, const void *states, size_t count,
+                             uint64_t *keys);
+
+/* As pz_closed_set_add, given the keys in the filter. The set keeps its form. */
+bool pz_duplicate_filter_pass(pz_duplicate_filter *filter, pz_closed_set *closed,
+                              const void *states, size_t count, bool all_have_bits,
+                              uint64_t ticket);
 
 /* How far beyond its need the set grows on a forecast. */
 #define PZ_LONGEST_LEAP 8

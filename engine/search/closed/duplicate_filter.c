@@ -257,8 +257,8 @@ static bool add_alone(pz_closed_set *closed, pz_duplicate_filter *filter, stretc
     return added;
 }
 
-/* Returns whether every key has a bit. */
-static bool find_keys(const pz_closed_set *closed, const void *states, size_t count, uint64_t *keys)
+bool pz_closed_set_find_keys(const pz_closed_set *closed, const void *states, size_t count,
+                             uint64_t *keys)
 {
     if (closed->form == PZ_PACKED)
         return pz_packing_pack(&closed->packing, states, count, keys);
@@ -268,15 +268,9 @@ static bool find_keys(const pz_closed_set *closed, const void *states, size_t co
     return false;
 }
 
-bool pz_closed_set_add(pz_closed_set *closed, pz_duplicate_filter *filter, const void *states,
-                       size_t count, uint64_t ticket)
+bool pz_duplicate_filter_pass(pz_duplicate_filter *filter, pz_closed_set *closed,
+                              const void *states, size_t count, bool all_have_bits, uint64_t ticket)
 {
-    bool all_have_bits = find_keys(closed, states, count, filter->keys);
-    if (!all_have_bits && closed->form == PZ_PACKED && ticket == PZ_ALONE) {
-        if (!pz_closed_set_reform(closed, states, count))
-            return false;
-        all_have_bits = find_keys(closed, states, count, filter->keys);
-    }
     if (all_have_bits && ticket == PZ_ALONE && has_cached_bits(closed)) {
         filter->fresh_count =
             pz_cached_bits_set(closed->bits, filter->keys, count, filter->fresh, filter->order);
@@ -293,7 +287,7 @@ bool pz_closed_set_add(pz_closed_set *closed, pz_duplicate_filter *filter, const
 bool pz_closed_set_has(const pz_closed_set *closed, const void *state)
 {
     uint64_t key;
-    find_keys(closed, state, 1, &key);
+    pz_closed_set_find_keys(closed, state, 1, &key);
     if (closed->bits)
         return key < closed->bit_count ? pz_bit_test(closed->bits, key)
                                        : pz_store_find(&closed->outliers, state) != PZ_NO_ID;

@@ -184,7 +184,7 @@ const pz_strategy pz_declared_strategy = {
     .name = PZ_AUTO,
     .core_only = true,
     .unpruned = true,
-    .heeds = PZ_KEYS("patterns", "tables", "table_cache"),
+    .heeds = PZ_NAMES("patterns", "tables", "table_cache"),
     .lacks = lacks,
     .run = run,
 };

@@ -25,7 +25,7 @@ struct pz_branch_and_bound {
 
     search_stage *stages; /* the current one is the last */
     size_t stage_count, stage_capacity;
-    pz_arrival *trail; /* of each state that was expanded */
+    pz_last_move *trail; /* of each state that was expanded */
     size_t trail_length, trail_capacity;
 
     /* The wave is the current stage's entries from `wave_start` up to those that are not frozen. */
@@ -64,7 +64,7 @@ static pz_pareto_set *find_stage(pz_branch_and_bound *search, uint64_t number)
     return &stage->states;
 }
 
-static bool add_state(pz_branch_and_bound *search, const void *state, pz_arrival arrival,
+static bool add_state(pz_branch_and_bound *search, const void *state, pz_last_move arrival,
                       pz_score bound)
 {
     const pz_space *space = &search->objective->space;
@@ -92,7 +92,7 @@ pz_branch_and_bound *pz_branch_and_bound_new(const pz_objective *objective, size
     *search = (pz_branch_and_bound){ objective, budget, width, .left_out = PZ_NO_SCORE };
     const void *start = objective->space.start;
     if (pz_successors_init(&search->successors, &objective->space, 1) &&
-        add_state(search, start, (pz_arrival){ NO_PARENT },
+        add_state(search, start, (pz_last_move){ NO_PARENT },
                   pz_objective_bound(objective, start, search->successors.scratch)))
         return search;
     pz_branch_and_bound_free(search);
@@ -112,7 +112,7 @@ void pz_branch_and_bound_free(pz_branch_and_bound *search)
     pz_memory_free(search);
 }
 
-static bool reach_goal(pz_branch_and_bound *search, const void *goal, pz_arrival arrival,
+static bool reach_goal(pz_branch_and_bound *search, const void *goal, pz_last_move arrival,
                        pz_score bound, pz_candidate *best)
 {
     const pz_query query = search->objective->space.query;
@@ -159,7 +159,7 @@ static bool expand(pz_branch_and_bound *search, const pz_pareto_entry *entry, pz
         return false;
     for (size_t i = 0; i < count; i++) {
         const void *state = pz_successor_state(successors, i);
-        pz_arrival arrival = { parent, successors->steps[i].move };
+        pz_last_move arrival = { parent, successors->steps[i].move };
         if (pz_objective_is_goal(search->objective, state)
                 ? !reach_goal(search, state, arrival, bound, best)
                 : !add_state(search, state, arrival, bound))

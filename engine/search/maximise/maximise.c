@@ -336,6 +336,6 @@ static const char *lacks(const pz_search *search)
 const pz_strategy pz_bnb_strategy = {
     .name = "bnb",
     .summary = "branch and bound, for the best score in a game that has one",
-    .heeds = PZ_KEYS("dominance"),
+    .heeds = PZ_NAMES("dominance"),
     .lacks = lacks,
 };

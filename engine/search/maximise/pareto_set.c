@@ -93,7 +93,7 @@ static size_t remove_dominated(pz_pareto_set *set, pz_pareto_group *group, const
     return vacant;
 }
 
-bool pz_pareto_set_add(pz_pareto_set *set, const void *state, pz_arrival arrival, pz_score bound)
+bool pz_pareto_set_add(pz_pareto_set *set, const void *state, pz_last_move arrival, pz_score bound)
 {
     const pz_space *space = &set->objective->space;
     const pz_scoring *scoring = &set->objective->scoring;

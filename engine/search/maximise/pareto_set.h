@@ -6,14 +6,14 @@
 #include "search/maximise/objective.h"
 
 /* How a state was reached. */
-typedef struct pz_arrival {
+typedef struct pz_last_move {
     uint32_t parent; /* the caller's own number for it */
     pz_move move;
-} pz_arrival;
+} pz_last_move;
 
 typedef struct pz_pareto_entry {
     pz_score bound;
-    pz_arrival arrival;
+    pz_last_move arrival;
     uint32_t next; /* in its group: an index plus one, or 0 */
     bool dominated;
     _Alignas(8) unsigned char state[];
@@ -39,7 +39,7 @@ void pz_pareto_set_free(pz_pareto_set *set);
 
 /* Adds a state from outside the set, unless one in it dominates that. False if the budget stopped.
  */
-bool pz_pareto_set_add(pz_pareto_set *set, const void *state, pz_arrival arrival, pz_score bound);
+bool pz_pareto_set_add(pz_pareto_set *set, const void *state, pz_last_move arrival, pz_score bound);
 
 /* Borrowed until the next addition. */
 static inline pz_pareto_entry *pz_pareto_set_entry(const pz_pareto_set *set, size_t index)

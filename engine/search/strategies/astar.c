@@ -28,7 +28,7 @@ static pz_status run(pz_search *search)
 const pz_strategy pz_astar_strategy = {
     .name = "astar",
     .summary = "least cost plus estimate first; optimal",
-    .heeds = PZ_KEYS("store", "dominance", PZ_EVALUATOR_KEYS),
+    .heeds = PZ_NAMES("store", "dominance", PZ_EVALUATOR_KEYS),
     .lacks = pz_guided_graph_lacks,
     .run = run,
 };

@@ -202,7 +202,7 @@ const pz_strategy pz_beam_strategy = {
     .name = "beam",
     .summary = "the best few states of each depth; may find nothing",
     .satisficing = true,
-    .heeds = PZ_KEYS("beam_width", "store", PZ_EVALUATOR_KEYS),
+    .heeds = PZ_NAMES("beam_width", "store", PZ_EVALUATOR_KEYS),
     .lacks = pz_guessing_graph_lacks,
     .run = run,
 };

@@ -33,7 +33,7 @@ const pz_strategy pz_bfs_strategy = {
     .summary = "breadth first; optimal if every move costs 1",
     .counts_moves = true,
     .resumable = true,
-    .heeds = PZ_KEYS("store"),
+    .heeds = PZ_NAMES("store"),
     .lacks = pz_store_lacks,
     .run = run,
 };

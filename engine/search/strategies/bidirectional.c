@@ -407,7 +407,7 @@ static pz_status run(pz_search *search)
 const pz_strategy pz_bidirectional_strategy = {
     .name = "bidirectional",
     .summary = "from the start and the goals at once; optimal",
-    .heeds = PZ_KEYS(PZ_EVALUATOR_KEYS),
+    .heeds = PZ_NAMES(PZ_EVALUATOR_KEYS),
     .lacks = lacks,
     .run = run,
 };

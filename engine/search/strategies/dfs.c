@@ -64,7 +64,7 @@ const pz_strategy pz_dfs_strategy = {
     .name = "dfs",
     .summary = "depth first; not optimal",
     .satisficing = true,
-    .heeds = PZ_KEYS("order", "store", PZ_EVALUATOR_KEYS),
+    .heeds = PZ_NAMES("order", "store", PZ_EVALUATOR_KEYS),
     .lacks = pz_store_lacks,
     .run = run,
 };

@@ -14,7 +14,7 @@ static pz_status run(pz_search *search)
 const pz_strategy pz_dijkstra_strategy = {
     .name = "dijkstra",
     .summary = "cheapest path first; optimal for any costs",
-    .heeds = PZ_KEYS("store", "dominance"),
+    .heeds = PZ_NAMES("store", "dominance"),
     .lacks = pz_store_lacks,
     .run = run,
 };

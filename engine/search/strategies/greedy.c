@@ -54,7 +54,7 @@ const pz_strategy pz_greedy_strategy = {
     .name = "greedy",
     .summary = "least estimate first; not optimal",
     .satisficing = true,
-    .heeds = PZ_KEYS("store", "dominance", PZ_EVALUATOR_KEYS),
+    .heeds = PZ_NAMES("store", "dominance", PZ_EVALUATOR_KEYS),
     .lacks = pz_guessing_graph_lacks,
     .run = run,
 };

@@ -120,6 +120,6 @@ static pz_status run(pz_search *search)
 const pz_strategy pz_idastar_strategy = {
     .name = "idastar",
     .summary = "depth first under a rising bound; needs little memory",
-    .heeds = PZ_KEYS("order", "in_place", PZ_EVALUATOR_KEYS),
+    .heeds = PZ_NAMES("order", "in_place", PZ_EVALUATOR_KEYS),
     .run = run,
 };

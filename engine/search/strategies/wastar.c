@@ -30,7 +30,7 @@ const pz_strategy pz_wastar_strategy = {
     .name = "wastar",
     .summary = "astar that trusts the estimate more; not optimal",
     .satisficing = true,
-    .heeds = PZ_KEYS("weight", "store", "dominance", PZ_EVALUATOR_KEYS),
+    .heeds = PZ_NAMES("weight", "store", "dominance", PZ_EVALUATOR_KEYS),
     .lacks = pz_guided_graph_lacks,
     .run = run,
 };

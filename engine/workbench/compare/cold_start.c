@@ -31,8 +31,11 @@ pz_case *pz_cold_start_read(pz_cold_start *start, const pz_case *original, pz_er
     }
     if (original->rules && !read_rules(start, original->rules, error))
         return NULL;
-    return pz_case_from_origin(original->rules ? &start->rules->setup : &start->setup,
-                               &original->origin, error);
+    pz_case *puzzle = pz_case_from_origin(original->rules ? &start->rules->setup : &start->setup,
+                                          &original->origin, error);
+    if (puzzle)
+        puzzle->cases_ahead = original->cases_ahead;
+    return puzzle;
 }
 
 pz_request pz_cold_start_request(const pz_cold_start *start, pz_query query)

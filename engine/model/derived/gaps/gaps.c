@@ -109,15 +109,15 @@ static void list_meetings(pz_gaps *gaps)
     size_t width = gaps->groups * PZ_ACTION_GROUP;
     for (size_t i = 0; i < gaps->task->action_count; i++) {
         const uint8_t *from = gaps->actions[i].sources, *to = gaps->actions[i].targets;
-        gaps->exchanges[i] = (pz_exchange){ chain->pairs[0], chain->pairs[0] };
+        gaps->rewirings[i] = (pz_rewiring){ chain->pairs[0], chain->pairs[0] };
         for (const pz_pair *pair = chain->pairs; pair < chain->pairs + chain->count; pair++) {
             uint8_t a = from[pair->a], b = from[pair->b];
             gaps->meetings[(a * gaps->places + b) * width + i] = 1;
             gaps->meetings[(b * gaps->places + a) * width + i] = !chain->is_directed;
             if (!chain->linked[a][b])
-                gaps->exchanges[i].joined = (pz_pair){ a, b };
+                gaps->rewirings[i].joined = (pz_pair){ a, b };
             if (!chain->linked[to[pair->a]][to[pair->b]])
-                gaps->exchanges[i].parted = *pair;
+                gaps->rewirings[i].parted = *pair;
         }
     }
 }
@@ -127,7 +127,7 @@ static uint32_t next_hub(const pz_gaps *gaps)
 {
     size_t counts[PZ_MOST_PLACES] = { 0 };
     for (size_t i = 0; i < gaps->task->action_count; i++) {
-        pz_pair pair = gaps->exchanges[i].joined;
+        pz_pair pair = gaps->rewirings[i].joined;
         bool lacks_hub = !gaps->chain.linked[pair.a][pair.b] &&
                          !memchr(gaps->hubs, pair.a, gaps->hub_count) &&
                          !memchr(gaps->hubs, pair.b, gaps->hub_count);
@@ -150,7 +150,7 @@ static void find_hubs(pz_gaps *gaps)
             return;
         }
         for (size_t i = 0; i < gaps->task->action_count; i++) {
-            pz_pair pair = gaps->exchanges[i].joined;
+            pz_pair pair = gaps->rewirings[i].joined;
             if (pair.a == hub || pair.b == hub)
                 pz_bit_set(gaps->joining[gaps->hub_count] + (pair.a + pair.b - hub) * gaps->groups,
                            i);
@@ -186,7 +186,7 @@ static bool derive(pz_gaps *gaps)
         return false;
     find_orbits(gaps);
     PZ_ARENA_NEW(&gaps->arena, gaps->meetings, meetings);
-    PZ_ARENA_NEW(&gaps->arena, gaps->exchanges, task->action_count);
+    PZ_ARENA_NEW(&gaps->arena, gaps->rewirings, task->action_count);
     for (size_t side = 0; side < 2; side++)
         PZ_ARENA_NEW(&gaps->arena, gaps->followers[side], (task->action_count + 1) * gaps->groups);
     if (!list_bonds(gaps) || gaps->arena.failed)

@@ -22,9 +22,9 @@ typedef struct pz_bond {
 } pz_bond;
 
 /* Pairs of places before an action, which are neighbours only before it, and only after it. */
-typedef struct pz_exchange {
+typedef struct pz_rewiring {
     pz_pair parted, joined;
-} pz_exchange;
+} pz_rewiring;
 
 typedef struct pz_gaps {
     const pz_task *task;
@@ -45,7 +45,7 @@ typedef struct pz_gaps {
     size_t hub_count;
     uint8_t hubs[PZ_MOST_HUBS];
     uint64_t *joining[PZ_MOST_HUBS]; /* by the other place: a set of actions */
-    pz_exchange *exchanges;          /* by action */
+    pz_rewiring *rewirings;          /* by action */
 
     /* By action, if each has an inverse and there is one goal; or else NULL. */
     uint16_t *inverses;

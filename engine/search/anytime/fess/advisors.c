@@ -22,14 +22,14 @@ uint64_t pz_features_pack(const pz_feature_layout *layout, const uint32_t *value
     return packed;
 }
 
-pz_candidate *pz_advisor_pick(const pz_feature_layout *layout, unsigned feature, uint64_t before,
-                              pz_candidate *candidates, size_t count)
+pz_fess_candidate *pz_advisor_pick(const pz_feature_layout *layout, unsigned feature,
+                                   uint64_t before, pz_fess_candidate *candidates, size_t count)
 {
     unsigned axes = layout->axis_count;
     uint64_t own = pz_features_mask(layout, feature + 1) & ~pz_features_mask(layout, feature);
     uint64_t kept = pz_features_mask(layout, feature < axes ? feature : axes);
-    pz_candidate *best = NULL;
-    for (pz_candidate *child = candidates; child < candidates + count; child++)
+    pz_fess_candidate *best = NULL;
+    for (pz_fess_candidate *child = candidates; child < candidates + count; child++)
         if ((child->features & own) < (before & own) &&
             (child->features & kept) <= (before & kept) &&
             (!best || child->features < best->features))
@@ -37,7 +37,7 @@ pz_candidate *pz_advisor_pick(const pz_feature_layout *layout, unsigned feature,
     return best;
 }
 
-static bool is_better(const pz_candidate *one, const pz_candidate *other)
+static bool is_better(const pz_fess_candidate *one, const pz_fess_candidate *other)
 {
     if (one->advised != other->advised)
         return one->advised;
@@ -45,12 +45,12 @@ static bool is_better(const pz_candidate *one, const pz_candidate *other)
                                             : one->index < other->index;
 }
 
-pz_candidate pz_candidates_take_best(pz_candidate *candidates, size_t *count)
+pz_fess_candidate pz_candidates_take_best(pz_fess_candidate *candidates, size_t *count)
 {
-    pz_candidate *best = candidates;
-    for (pz_candidate *other = best + 1; other < candidates + *count; other++)
+    pz_fess_candidate *best = candidates;
+    for (pz_fess_candidate *other = best + 1; other < candidates + *count; other++)
         best = is_better(other, best) ? other : best;
-    pz_candidate taken = *best;
+    pz_fess_candidate taken = *best;
     *best = candidates[--*count];
     return taken;
 }

@@ -22,18 +22,18 @@ static inline uint64_t pz_features_mask(const pz_feature_layout *layout, unsigne
     return count ? UINT64_MAX << (64 - count * layout->bits) : 0;
 }
 
-typedef struct pz_candidate {
+typedef struct pz_fess_candidate {
     uint64_t features;
     uint32_t index; /* among the successors */
     bool advised;
-} pz_candidate;
+} pz_fess_candidate;
 
 /* The advice for one feature: the best candidate that improves it from `before`, and gives up
  * nothing on the axes that precede it. NULL if there is none. */
-pz_candidate *pz_advisor_pick(const pz_feature_layout *layout, unsigned feature, uint64_t before,
-                              pz_candidate *candidates, size_t count);
+pz_fess_candidate *pz_advisor_pick(const pz_feature_layout *layout, unsigned feature,
+                                   uint64_t before, pz_fess_candidate *candidates, size_t count);
 
 /* Removes the best of `*count` candidates, of which there must be one. The advised come first. */
-pz_candidate pz_candidates_take_best(pz_candidate *candidates, size_t *count);
+pz_fess_candidate pz_candidates_take_best(pz_fess_candidate *candidates, size_t *count);
 
 #endif

@@ -117,7 +117,7 @@ static bool list_candidates(pz_fess_try *self, pz_id id)
             return true;
         if (is_known(self, known, weight))
             continue;
-        pz_candidate child = { .features = features_of(self, state), .index = (uint32_t)i };
+        pz_fess_candidate child = { .features = features_of(self, state), .index = (uint32_t)i };
         self->idle_work++;
         if (child.features != worst)
             self->candidates[self->candidate_count++] = child;
@@ -129,8 +129,9 @@ static bool advise(pz_fess_try *self, uint64_t before)
 {
     const pz_feature_layout *layout = &self->variant.layout;
     for (unsigned feature = 0; feature < layout->count; feature++)
-        for (pz_candidate *best; (best = pz_advisor_pick(layout, feature, before, self->candidates,
-                                                         self->candidate_count));) {
+        for (pz_fess_candidate *best;
+             (best = pz_advisor_pick(layout, feature, before, self->candidates,
+                                     self->candidate_count));) {
             if (best->advised ||
                 !is_lost(self, pz_successor_state(self->successors, best->index))) {
                 best->advised = true;
@@ -156,7 +157,7 @@ static bool store_batch(pz_fess_try *self, pz_id id)
         return false;
     fess_node *parent = &self->nodes[id];
     while (self->candidate_count > 0) {
-        pz_candidate child = pz_candidates_take_best(self->candidates, &self->candidate_count);
+        pz_fess_candidate child = pz_candidates_take_best(self->candidates, &self->candidate_count);
         const void *state = pz_successor_state(self->successors, child.index);
         unsigned weight = child.advised ? parent->weight : unadvised_weight(self, parent);
         pz_cell_entry entry = { parent->cell, id, weight, child.features };

@@ -29,7 +29,7 @@ typedef struct pz_fess_try {
     pz_forest *forest;
     pz_successors *successors;
     pz_random *random;
-    pz_candidate *candidates; /* room for all the successors of a state */
+    pz_fess_candidate *candidates; /* room for all the successors of a state */
 
     pz_id best;         /* the state of least features that it has expanded, or PZ_NO_ID */
     uint64_t idle_work; /* since then; about the number of states whose features were asked for */

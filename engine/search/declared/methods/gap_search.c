@@ -63,7 +63,7 @@ PZ_BY_WORDS choice *offer_by_hubs(const gap_search *self, choice *top, choice at
         for (actions &= gaps->followers[side][here->last[side] * groups + group]; actions;
              actions &= actions - 1) {
             size_t action = group * PZ_ACTION_GROUP + (size_t)__builtin_ctzll(actions);
-            pz_exchange change = gaps->exchanges[action];
+            pz_rewiring change = gaps->rewirings[action];
             int after = at.bonds +
                         start->is_couple[pieces[change.joined.a]][pieces[change.joined.b]] -
                         start->is_couple[pieces[change.parted.a]][pieces[change.parted.b]];

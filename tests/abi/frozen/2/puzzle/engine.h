@@ -84,6 +84,11 @@ PZ_API pz_levels *pz_levels_open_text(pz_engine *engine, const char *text, size_
 /* The next level, which may outlive `levels`. At the end it returns NULL with PZ_ERROR_NONE. After
  * any other error, a further call goes on with the next level that can be found. */
 PZ_API pz_puzzle *pz_levels_next(pz_levels *levels, pz_error *error);
+
+/* Whole lines that the game wrote about the level that was just refused, such as a list of causes.
+ * Empty if the last call returned a level. */
+PZ_API const char *pz_levels_warnings(const pz_levels *levels);
+
 PZ_API void pz_levels_close(pz_levels *levels);
 
 PZ_API uint64_t pz_puzzle_number(const pz_puzzle *puzzle); /* from 1 in its file */
@@ -125,6 +130,11 @@ PZ_API const void *pz_position_state(const pz_position *position, size_t *size);
 /* A limit is a status, not an error. Costs count from where the search starts. */
 PZ_API pz_solution *pz_puzzle_solve(pz_puzzle *puzzle, pz_error *error);
 PZ_API pz_solution *pz_position_solve(const pz_position *position, pz_error *error);
+
+/* Runs the strategy anytime from a solution that the caller has, as `verify` takes it. Moves that
+ * are no solution are an error. */
+PZ_API pz_solution *pz_puzzle_improve(pz_puzzle *puzzle, const char *moves, pz_error *error);
+
 PZ_API void pz_solution_free(pz_solution *solution);
 
 PZ_API pz_status pz_solution_status(const pz_solution *solution);

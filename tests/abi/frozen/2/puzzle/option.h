@@ -13,7 +13,11 @@ typedef enum pz_option_kind {
     PZ_OPTION_CHOICE,   /* int: an index into `choices` */
     PZ_OPTION_TEXT,     /* const char *, never NULL */
     PZ_OPTION_DURATION, /* double, in seconds: 10s, 500ms, 2m */
-    PZ_OPTION_SIZE      /* int64_t, in bytes: 512M, 2GiB */
+    PZ_OPTION_SIZE,     /* int64_t, in bytes: 512M, 2GiB */
+
+    /* Text that names a file. The program refuses a run whose output is one of its inputs. */
+    PZ_OPTION_INPUT_FILE,
+    PZ_OPTION_OUTPUT_FILE
 } pz_option_kind;
 
 /* A table ends with a zeroed row. */

@@ -194,9 +194,9 @@ static inline void pz_clear(pz_strategy_host *host, pz_open_list *list)
 }
 
 /* For a search that would expand all nodes up to `key` in any order. Once it is long, this takes
- * some of them off the list and expands them together, which is quicker and uses spare cores. It
- * drops those that are closed or dead ends, and relaxes the children. `enqueue` is called for each
- * node that gets a cheaper path, and for each goal that was taken off; it must not expand. */
+ * some of them off the list and expands them together, which is quicker. It drops those that are
+ * closed or dead ends, and relaxes the children. `enqueue` is called for each node that gets a
+ * cheaper path, and for each goal that was taken off; it must not expand. */
 static inline void pz_expand_batch(pz_strategy_host *host, pz_open_list *list, uint64_t key,
                                    pz_enqueue_fn *enqueue)
 {
