@@ -1,7 +1,5 @@
 #include "model/builder.h"
 
-#include <puzzle/bits.h>
-
 #define PUSH(builder, array, ...) \
     ((builder)->failed |= !PZ_ARRAY_PUSH((builder)->memory, (builder)->array, __VA_ARGS__))
 
@@ -10,13 +8,13 @@ static void lay_out(pz_task *task)
 {
     unsigned word = 0, shift = 0;
     for (size_t variable = 0; variable < task->variable_count; variable++) {
-        unsigned width = pz_bits_for(task->sizes[variable] - 1);
+        unsigned width = pz_field_width(task->sizes[variable]);
         if (shift + width > 64) {
             word++;
             shift = 0;
         }
-        task->fields[variable] =
-            (pz_field){ (uint16_t)word, (uint16_t)shift, (uint16_t)((1u << width) - 1) };
+        task->fields[variable] = (pz_field){ (uint16_t)word, (uint16_t)(shift < 64 ? shift : 63),
+                                             (uint16_t)((1u << width) - 1) };
         shift += width;
         task->first_fact[variable + 1] = task->first_fact[variable] + task->sizes[variable];
     }

@@ -18,6 +18,8 @@ const pz_option pz_switch_options[] = {
     { SWITCH(narrowing), .help = "leave out the values that a variable can never get" },
     { SWITCH(groups), .help = "merge flags of which exactly one is set into one variable" },
     { SWITCH(dual), .help = "note which piece is in each place, not the place of each piece" },
+    { SWITCH(avatar),
+      .help = "give a variable of its own to a player who is a value of the cells" },
     { SWITCH(product), .help = "merge the variables that every move tests, such as x and y" },
     { SWITCH(implications),
       .help = "state what is true anyway, and drop variables that add nothing" },

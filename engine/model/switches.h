@@ -17,7 +17,7 @@ typedef enum pz_method_choice {
 typedef struct pz_switches {
     int64_t after; /* states to expand before anything is derived */
     int method;    /* a pz_method_choice */
-    bool narrowing, groups, dual, product, implications, census, traps, sorting, walks;
+    bool narrowing, groups, dual, avatar, product, implications, census, traps, sorting, walks;
     bool symmetry, move_pruning, reverse, ranks, regions;
     bool invariants, patterns, dispatch, gaps, tours, potentials;
     bool for_one_start; /* not an option: what is derived need not serve any other */

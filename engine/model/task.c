@@ -10,6 +10,14 @@ void pz_task_free(pz_task *task)
     pz_memory_free(task);
 }
 
+size_t pz_task_bits(const pz_task *task)
+{
+    size_t bits = 0;
+    for (size_t variable = 0; variable < task->variable_count; variable++)
+        bits += pz_field_width(task->sizes[variable]);
+    return bits;
+}
+
 void pz_task_pack(const pz_task *task, const pz_value *values, uint64_t *state)
 {
     memset(state, 0, task->words * sizeof *state);

@@ -8,6 +8,7 @@
 #include "model/arena.h"
 #include "model/matcher.h"
 
+#include <puzzle/bits.h>
 #include <puzzle/ext/model.h>
 
 /* No variable, value, fact or action. */
@@ -121,6 +122,15 @@ static inline bool pz_fact_holds(const pz_task *task, const uint64_t *state, uin
 {
     return pz_state_get(task, state, task->variable_of[fact]) == pz_fact_value(task, fact);
 }
+
+/* The bits that a variable of this size takes. */
+static inline unsigned pz_field_width(uint32_t size)
+{
+    return size > 1 ? pz_bits_for(size - 1) : 0;
+}
+
+/* That the fields of a state take. */
+size_t pz_task_bits(const pz_task *task);
 
 void pz_task_pack(const pz_task *task, const pz_value *values, uint64_t *state);
 

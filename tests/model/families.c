@@ -344,6 +344,68 @@ static void invent_errands(inventor *self)
     } while (one_in(self, 5));
 }
 
+enum { BARE, PLAYER, DOT, BOX, CELL_VALUES };
+
+static void add_move_between_cells(inventor *self, int from, int to, int found)
+{
+    begin_rule(self, false);
+    self->rule->cost = self->costs == FREE_MOVES ? self->rule->cost : (uint32_t)(from + to) % 3 + 1;
+    self->rule->cost = self->costs == UNIT_COSTS ? 1 : self->rule->cost + one_in(self, 40);
+    change(self, from, PLAYER, one_in(self, 60) ? DOT : BARE);
+    if (found >= 0)
+        say(self, PZ_IF_EQUAL, to, found);
+    say(self, PZ_THEN_SET, to, PLAYER);
+}
+
+/* A player who is a value of the cells eats the dots of a maze with loops, and may push a box. */
+static void invent_cells(inventor *self)
+{
+    int cells = 8 + below(self, 4), order[SKETCH_VALUES];
+    bool pushes = one_in(self, 4), tests = pushes || one_in(self, 2);
+    add_variables(self, self->permuted = cells, pushes ? CELL_VALUES : BOX);
+    for (int i = 0; i < 2 * (cells + 2); i++) {
+        int a = i < 2 * cells ? i / 2 : below(self, cells), step = i % 2 ? cells - 1 : 1;
+        int b = (a + (i < 2 * cells ? step : 2 + below(self, cells - 3))) % cells;
+        add_move_between_cells(self, a, b, tests ? DOT : -1);
+        if (tests && !one_in(self, 40))
+            add_move_between_cells(self, a, b, BARE);
+        if (pushes && i < 2 * cells) {
+            add_move_between_cells(self, a, b, BOX);
+            change(self, (b + step) % cells, BARE, BOX);
+        }
+    }
+    shuffled(self, order, cells);
+    for (int i = 0; i < 5; i++)
+        self->solved.values[order[i]] = i == 0 ? PLAYER : i == 1 && pushes ? BOX : DOT;
+    bool says_where = !one_in(self, 4);
+    for (int end = says_where && !one_in(self, 3) ? cells : 1 + one_in(self, 3); end-- > 0;) {
+        begin_rule(self, true);
+        for (int cell = 0; cell < cells; cell++)
+            if (cell == end ? says_where : !pushes)
+                say(self, PZ_IF_EQUAL, cell, cell == end ? PLAYER : BARE);
+            else if (cell == cells / 2)
+                say(self, PZ_IF_EQUAL, cell, BOX);
+    }
+}
+
+/* Burnt pancakes, each with its size and the colours of its two faces. */
+static void invent_two_faces(inventor *self)
+{
+    int count = 3 + below(self, 2);
+    add_variables(self, self->permuted = count, count);
+    int faces = add_variables(self, 2 * count, 2);
+    for (int depth = 1; depth <= count; depth++) {
+        self->solved.values[depth - 1] = (pz_value)(depth - 1);
+        self->solved.values[faces + 2 * depth - 1] = !one_in(self, 8);
+        begin_rule(self, false);
+        for (int i = one_in(self, 20) ? depth : 0; i < depth; i++)
+            say(self, PZ_THEN_COPY, i, depth - 1 - i);
+        for (int i = 0; i < 2 * depth; i++)
+            say(self, PZ_THEN_COPY, faces + i, faces + 2 * depth - 1 - i);
+    }
+    aim_at_solved(self);
+}
+
 static void add_robot_step(inventor *self, int robot, int from, int to, int thing)
 {
     begin_rule(self, false);
@@ -525,10 +587,10 @@ static void write_with_flags(inventor *self)
 
 void sketch_invent(sketch *model, uint64_t seed)
 {
-    static void (*const families[])(inventor *) = {
-        invent_anything, invent_rotations, invent_sliding, invent_reversals,      invent_jumps,
-        invent_errands,  invent_towers,    invent_robots,  invent_rearrangements, invent_pushes
-    };
+    static void (*const families[])(
+        inventor *) = { invent_anything,       invent_rotations, invent_sliding, invent_reversals,
+                        invent_jumps,          invent_errands,   invent_towers,  invent_robots,
+                        invent_rearrangements, invent_pushes,    invent_cells,   invent_two_faces };
     inventor self = { model, pz_random_stream(seed, 0) };
     model->variable_count = model->rule_count = 0;
     self.costs = one_in(&self, 2) ? UNIT_COSTS : SMALL_COSTS + below(&self, 3);

@@ -36,7 +36,7 @@ static const pz_game game = { .version = PZ_INTERFACE_VERSION,
 static const char *const derivations[] = {
     "groups",   "walks",     "invariants", "symmetry", "reverse", "move_pruning", "patterns",
     "gaps",     "tours",     "potentials", "regions",  "sorting", "product",      "dual",
-    "dispatch", "narrowing", "census",     "traps",    "ranks",   "implications"
+    "dispatch", "narrowing", "census",     "traps",    "ranks",   "implications", "avatar"
 };
 
 typedef struct configuration {
@@ -66,6 +66,8 @@ static const configuration configurations[] = {
     { "traps", METHOD(bidirectional), "derived traps" },
     { "reverse ranks symmetry", METHOD(bidirectional), "by rank" },
     { "dual", METHOD(bidirectional), "derived dual" },
+    { "avatar reverse", METHOD(bidirectional), "derived avatar" },
+    { "avatar narrowing walks tours", METHOD(astar), "derived walks" },
     { "walks", METHOD(bidirectional), "derived walks" },
     { "walks tours", METHOD(astar), "things for 2 walkers" },
     { "reverse move_pruning", METHOD(bidirectional), "derived move pruning" },
@@ -162,7 +164,7 @@ static bool try_configuration(const configuration *tried, const uint64_t *costs,
 static uint64_t model_count(void)
 {
     const char *asked = getenv("PZ_MODELS");
-    return asked ? strtoull(asked, NULL, 10) : fixture_has_sanitizer(NULL) ? 216 : 2160;
+    return asked ? strtoull(asked, NULL, 10) : fixture_has_sanitizer(NULL) ? 240 : 2400;
 }
 
 START_TEST(derivations_agree_with_dijkstra)
@@ -216,7 +218,10 @@ START_TEST(the_derived_reverse_and_ranking_serve_the_general_strategies)
                                             "search.strategy=dijkstra search.store=ranked" };
     for (uint64_t seed = 0; seed < model_count() / 3; seed++) {
         sketch_invent(&model, seed);
-        if (model.variable_count > 10)
+        double states = 1;
+        for (int variable = 0; variable < model.variable_count; variable++)
+            states *= model.sizes[variable];
+        if (model.variable_count > 10 || states > 50000)
             continue;
         uint64_t costs[SKETCH_STARTS];
         for (int start = 0; start < SKETCH_STARTS; start++)

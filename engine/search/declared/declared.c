@@ -38,32 +38,57 @@ static void free_solver(void *content)
     pz_memory_free(self);
 }
 
-/* Makes the portfolio for this level, if there is none yet. Gives up if it does not serve. */
-static pz_status solve_by(staged_solver *self, pz_portfolio **slot, pz_switches switches,
-                          pz_search *search, const pz_declared_level *level, uint64_t most_expanded)
+/* A start, and the task that it is a state of. */
+typedef struct posed_start {
+    const pz_task *task;
+    uint64_t state[PZ_MAX_STATE_WORDS];
+} posed_start;
+
+/* Makes the portfolio for this start, if there is none yet. NULL if memory ran out. */
+static pz_portfolio *portfolio_for(staged_solver *self, pz_portfolio **slot, pz_switches switches,
+                                   const posed_start *start)
 {
     pthread_mutex_lock(&self->lock);
     if (!*slot)
-        *slot = pz_portfolio_new(level->ruleset->task, &switches, level->start);
+        *slot = pz_portfolio_new(start->task, &switches, start->state);
     pz_portfolio *portfolio = *slot;
     pthread_mutex_unlock(&self->lock);
-    if (!portfolio) {
-        pz_budget_stop(search->budget, PZ_STOP_MEMORY);
-        return PZ_STATUS_LIMIT;
-    }
-    uint64_t start[PZ_MAX_STATE_WORDS];
-    return pz_rewrite_state(&portfolio->shared.derivation->rewriting, level->start, start)
-               ? pz_portfolio_solve(portfolio, search, start, most_expanded)
+    return portfolio;
+}
+
+/* False if the portfolio does not serve the start. */
+static bool restate(const pz_portfolio *portfolio, const posed_start *start, posed_start *restated)
+{
+    const pz_rewriting *rewriting = &portfolio->shared.derivation->rewriting;
+    restated->task = rewriting->stepwise;
+    return pz_rewrite_state(rewriting, start->state, restated->state);
+}
+
+static pz_status run_out(pz_search *search)
+{
+    pz_budget_stop(search->budget, PZ_STOP_MEMORY);
+    return PZ_STATUS_LIMIT;
+}
+
+static pz_status solve_by(pz_portfolio *portfolio, pz_search *search, const posed_start *start,
+                          uint64_t most_expanded)
+{
+    posed_start restated;
+    if (!portfolio)
+        return run_out(search);
+    return restate(portfolio, start, &restated)
+               ? pz_portfolio_solve(portfolio, search, restated.state, most_expanded)
                : PZ_STATUS_GAVE_UP;
 }
 
-static pz_status solve_plainly(staged_solver *self, pz_search *search,
-                               const pz_declared_level *level, uint64_t allowed)
+static pz_status solve_plainly(staged_solver *self, pz_search *search, const posed_start *start,
+                               int64_t after, uint64_t allowed)
 {
     pz_result *result = search->result;
     uint64_t before = result->statistics.expanded;
-    pz_switches nothing = { level->ruleset->switches.after, PZ_METHOD_BIDIRECTIONAL };
-    pz_status status = solve_by(self, &self->plain, nothing, search, level, before + allowed);
+    pz_switches nothing = { after, PZ_METHOD_BIDIRECTIONAL };
+    pz_status status = solve_by(portfolio_for(self, &self->plain, nothing, start), search, start,
+                                before + allowed);
     self->plainly_expanded += result->statistics.expanded - before;
     result->strategy = search->space.shape.costs == PZ_COSTS_UNIT ? pz_bfs_strategy.name
                                                                   : pz_dijkstra_strategy.name;
@@ -83,31 +108,60 @@ static void keep_for_report(staged_solver *self, pz_portfolio *own)
 
 /* Whether the start holds much of the puzzle, as a deal of cards does, so that states would be far
  * shorter in a derivation of its own. */
-static bool fixes_much(const pz_declared_level *level)
+static bool fixes_much(const posed_start *start)
 {
-    const pz_task *task = level->ruleset->task;
-    return level->ruleset->switches.narrowing && task->words > 2 && pz_task_only_sets(task) &&
-           pz_narrowest_bits(task, level->start) * 3 <= task->words * 64;
+    const pz_task *task = start->task;
+    return task->words > 2 && pz_task_only_sets(task) &&
+           pz_narrowest_bits(task, start->state) * 3 <= task->words * 64;
+}
+
+/* Whether a walker may find something in too many places for tours, but far fewer from this start.
+ */
+static bool has_few_errands(const pz_derivation *derivation, const posed_start *start)
+{
+    return !derivation->tours && derivation->switches.tours && pz_walkers_find(start->task).count &&
+           pz_narrowest_bits(start->task, start->state) * 2 <= pz_task_bits(start->task);
+}
+
+/* Gives up on a start that needs a derivation of its own, which may then begin from `*start`. */
+static pz_status solve_in_common(staged_solver *self, pz_search *search, pz_switches switches,
+                                 posed_start *start)
+{
+    for (size_t i = 0; i < MOST_SHARED && !(switches.narrowing && fixes_much(start)); i++) {
+        posed_start restated;
+        pz_portfolio *portfolio = portfolio_for(self, &self->derived[i], switches, start);
+        if (!portfolio)
+            return run_out(search);
+        switches.implications = false; /* mutexes that fail one more start will fail most */
+        if (!restate(portfolio, start, &restated))
+            continue;
+        if (!switches.narrowing || !has_few_errands(portfolio->shared.derivation, &restated))
+            return pz_portfolio_solve(portfolio, search, restated.state, UINT64_MAX);
+        *start = restated;
+        break;
+    }
+    return PZ_STATUS_GAVE_UP;
 }
 
 static pz_status solve(staged_solver *self, pz_search *search, const pz_declared_level *level)
 {
     pz_switches switches = level->ruleset->switches;
+    posed_start declared = { level->ruleset->task };
+    pz_state_assign(declared.state, level->start, declared.task->words);
+    posed_start start = declared;
     uint64_t allowed = (uint64_t)switches.after, spent = self->plainly_expanded;
-    pz_status status =
-        spent < allowed ? solve_plainly(self, search, level, allowed - spent) : PZ_STATUS_GAVE_UP;
-    size_t shared = status == PZ_STATUS_GAVE_UP && !fixes_much(level) ? MOST_SHARED : 0;
-    for (size_t i = 0; status == PZ_STATUS_GAVE_UP && i < shared; i++) {
-        pz_switches cautious = switches;
-        cautious.implications &= i == 0; /* mutexes that fail one more start will fail most */
-        status = solve_by(self, &self->derived[i], cautious, search, level, UINT64_MAX);
-    }
+    pz_status status = spent < allowed
+                           ? solve_plainly(self, search, &declared, switches.after, allowed - spent)
+                           : PZ_STATUS_GAVE_UP;
+    if (status == PZ_STATUS_GAVE_UP)
+        status = solve_in_common(self, search, switches, &start);
     if (status == PZ_STATUS_GAVE_UP && spent >= allowed && allowed > 0)
-        status = solve_plainly(self, search, level, allowed);
+        status = solve_plainly(self, search, &declared, switches.after, allowed);
     pz_portfolio *own = NULL;
     switches.for_one_start = true;
     if (status == PZ_STATUS_GAVE_UP)
-        status = solve_by(self, &own, switches, search, level, UINT64_MAX);
+        status = solve_by(own = pz_portfolio_new(start.task, &switches, start.state), search,
+                          &start, UINT64_MAX);
     keep_for_report(self, own);
     return status;
 }
@@ -145,10 +199,8 @@ static pz_status run(pz_search *search)
     staged_solver *self = search->own_tables ? make_solver(ruleset, NULL)
                                              : pz_ruleset_part_of(ruleset, &ruleset->solver,
                                                                   make_solver, free_solver, NULL);
-    if (!self) {
-        pz_budget_stop(search->budget, PZ_STOP_MEMORY);
-        return PZ_STATUS_LIMIT;
-    }
+    if (!self)
+        return run_out(search);
     pz_status status = solve(self, search, &level);
     if (search->own_tables)
         free_solver(self);

@@ -15,6 +15,9 @@ static void report_rewriting(const pz_rewriting *rewriting, pz_text *lines)
     if (rewriting->dual.task)
         pz_text_printf(lines, "derived dual: notes which piece lies in each of %zu places\n",
                        rewriting->dual.groups.count);
+    if (rewriting->avatar.task)
+        pz_text_printf(lines, "derived avatar: notes which of %" PRIu32 " cells the player is in\n",
+                       rewriting->avatar.group.size);
     if (rewriting->product.task)
         pz_text_printf(lines, "derived product: one variable does the work of %zu\n",
                        rewriting->product.count);

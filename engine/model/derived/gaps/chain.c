@@ -39,23 +39,12 @@ bool pz_permutation_read(pz_permutation *permutation, const pz_action *action)
     return action->condition_count == 0;
 }
 
-/* The moving variables of the largest size. */
-static ring choose_places(const chain_finder *self)
+bool pz_place_moves(const pz_task *task, const pz_permutation *actions, uint8_t place)
 {
-    const pz_task *task = self->task;
-    ring chosen = { 0 };
-    uint32_t largest = 0;
-    for (uint8_t place = 0; place < task->variable_count; place++) {
-        bool moves = false;
-        for (const pz_permutation *action = self->actions; action < self->end; action++)
-            moves |= action->targets[place] != place;
-        if (!moves || task->sizes[place] < largest)
-            continue;
-        chosen.size = task->sizes[place] > largest ? 0 : chosen.size;
-        largest = task->sizes[place];
-        chosen.places[chosen.size++] = place;
-    }
-    return chosen;
+    for (const pz_permutation *action = actions; action < actions + task->action_count; action++)
+        if (action->targets[place] != place)
+            return true;
+    return false;
 }
 
 /* The actions that move one place and not the other. */
@@ -190,10 +179,14 @@ static void consider(const chain_finder *self, chain_shape shape, chain_shape *b
         *best = shape;
 }
 
-bool pz_chain_find(pz_chain *chain, const pz_task *task, const pz_permutation *actions)
+bool pz_chain_find(pz_chain *chain, const pz_task *task, const pz_permutation *actions,
+                   uint32_t size)
 {
     const chain_finder self = { chain, task, actions, actions + task->action_count };
-    const ring places = choose_places(&self);
+    ring places = { 0 };
+    for (uint8_t place = 0; place < task->variable_count; place++)
+        if (task->sizes[place] == size && pz_place_moves(task, actions, place))
+            places.places[places.size++] = place;
     chain_shape best = { .pairs = PAIRS_PER_PARTED, .parted = 1 };
     for (size_t start = 0; places.size >= FEWEST_PLACES && start < MOST_STARTS &&
                            best.pairs < places.size * best.parted;

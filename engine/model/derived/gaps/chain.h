@@ -29,8 +29,12 @@ typedef struct pz_chain {
 /* False unless the action is always legal, and only permutes the variables. */
 bool pz_permutation_read(pz_permutation *permutation, const pz_action *action);
 
-/* Looks for the chain with the most pairs for each that is parted. `actions` are those of the task.
+/* `actions` are those of the task, here and below. */
+bool pz_place_moves(const pz_task *task, const pz_permutation *actions, uint8_t place);
+
+/* Looks among the variables of one size for the chain with the most pairs for each that is parted.
  * False if it finds none with several. */
-bool pz_chain_find(pz_chain *chain, const pz_task *task, const pz_permutation *actions);
+bool pz_chain_find(pz_chain *chain, const pz_task *task, const pz_permutation *actions,
+                   uint32_t size);
 
 #endif

@@ -4,28 +4,34 @@
 
 enum { MOST_ACTIONS = 2048, MOST_GOALS = 256, MOST_BONDS = 4096, MOST_MEETINGS = 1 << 22 };
 
-static pz_piece piece_of(const pz_gaps *gaps, size_t place, uint32_t value)
-{
-    return value == PZ_NONE ? PZ_NONE : (pz_piece)gaps->orbit_of[place] * PZ_MAX_VALUES + value;
-}
-
-void pz_gaps_unpack(const pz_gaps *gaps, const uint64_t *state, pz_piece *pieces)
-{
-    for (size_t place = 0; place < gaps->places; place++)
-        pieces[place] = piece_of(
-            gaps, place,
-            place < gaps->task->variable_count ? pz_state_get(gaps->task, state, place) : 0);
-}
-
-bool pz_gaps_unpack_goal(const pz_gaps *gaps, const pz_action *goal, pz_piece *pieces)
+/* `values` is by place, with PZ_NONE where one is not known. Returns whether all are. */
+static bool name_pieces(const pz_gaps *gaps, const uint32_t *values, pz_gap_piece *pieces)
 {
     bool is_whole = true;
-    for (uint32_t place = 0; place < gaps->places; place++) {
-        bool may_vary = place < gaps->task->variable_count && gaps->task->sizes[place] > 1;
-        pieces[place] = piece_of(gaps, place, may_vary ? pz_action_requires(goal, place) : 0);
-        is_whole &= pieces[place] != PZ_NONE;
+    for (size_t place = 0; place < gaps->places; place++) {
+        uint32_t own = values[place], beside = values[gaps->companions[place]];
+        pz_gap_piece kind = (pz_gap_piece)gaps->orbit_of[place] * PZ_MAX_VALUES + beside;
+        pieces[place] =
+            own == PZ_NONE || beside == PZ_NONE ? PZ_NO_PIECE : kind * PZ_MAX_VALUES + own;
+        is_whole &= own != PZ_NONE;
     }
     return is_whole;
+}
+
+void pz_gaps_unpack(const pz_gaps *gaps, const uint64_t *state, pz_gap_piece *pieces)
+{
+    uint32_t values[PZ_MOST_PLACES] = { 0 };
+    for (size_t place = 0; place < gaps->task->variable_count; place++)
+        values[place] = pz_state_get(gaps->task, state, place);
+    name_pieces(gaps, values, pieces);
+}
+
+bool pz_gaps_unpack_goal(const pz_gaps *gaps, const pz_action *goal, pz_gap_piece *pieces)
+{
+    uint32_t values[PZ_MOST_PLACES] = { 0 };
+    for (uint32_t place = 0; place < gaps->task->variable_count; place++)
+        values[place] = gaps->task->sizes[place] > 1 ? pz_action_requires(goal, place) : 0;
+    return name_pieces(gaps, values, pieces);
 }
 
 static void find_orbits(pz_gaps *gaps)
@@ -43,7 +49,72 @@ static void find_orbits(pz_gaps *gaps)
     }
 }
 
-static pz_bond bond_between(const pz_gaps *gaps, pz_piece a, pz_piece b)
+/* Gives `first` this companion, and the rest of its orbit those that follow. False if some place
+ * would need two. */
+static bool accompany(pz_gaps *gaps, uint8_t first, uint8_t companion)
+{
+    uint8_t queue[PZ_MOST_PLACES] = { first };
+    bool is_queued[PZ_MOST_PLACES] = { 0 };
+    gaps->companions[first] = companion;
+    is_queued[first] = true;
+    for (size_t head = 0, tail = 1; head < tail; head++)
+        for (size_t i = 0; i < gaps->task->action_count; i++) {
+            const uint8_t *targets = gaps->actions[i].targets;
+            uint8_t place = targets[queue[head]], beside = targets[gaps->companions[queue[head]]];
+            if (is_queued[place] && gaps->companions[place] != beside)
+                return false;
+            if (!is_queued[place])
+                queue[tail++] = place;
+            is_queued[place] = true;
+            gaps->companions[place] = beside;
+        }
+    return true;
+}
+
+/* Those of the first goal, in the variables of one size. */
+static size_t count_distinct_pieces(const pz_gaps *gaps, uint32_t size)
+{
+    pz_gap_piece pieces[PZ_MOST_PLACES];
+    size_t count = 0;
+    pz_gaps_unpack_goal(gaps, gaps->task->goals, pieces);
+    for (size_t place = 0; place < gaps->task->variable_count; place++) {
+        size_t first = 0;
+        while (pieces[first] != pieces[place])
+            first++;
+        count += first == place && pieces[place] != PZ_NO_PIECE &&
+                 gaps->task->sizes[place] == size &&
+                 pz_place_moves(gaps->task, gaps->actions, (uint8_t)place);
+    }
+    return count;
+}
+
+/* Returns the size of the variables in which the most pieces can then be told apart. */
+static uint32_t find_companions(pz_gaps *gaps)
+{
+    const pz_task *task = gaps->task;
+    uint32_t best_size = 0;
+    size_t best_count = 0;
+    for (uint8_t place = 0; place < gaps->places; place++)
+        gaps->companions[place] = place;
+    for (uint8_t first = 0; first < task->variable_count; first++) {
+        if (gaps->orbit_of[first] != first)
+            continue;
+        uint8_t best = first;
+        size_t most = count_distinct_pieces(gaps, task->sizes[first]);
+        for (uint8_t other = 0; other < task->variable_count; other++) {
+            size_t count =
+                accompany(gaps, first, other) ? count_distinct_pieces(gaps, task->sizes[first]) : 0;
+            best = count > most ? other : best;
+            most = count > most ? count : most;
+        }
+        accompany(gaps, first, best);
+        best_size = most > best_count ? task->sizes[first] : best_size;
+        best_count = most > best_count ? most : best_count;
+    }
+    return best_size;
+}
+
+static pz_bond bond_between(const pz_gaps *gaps, pz_gap_piece a, pz_gap_piece b)
 {
     return gaps->chain.is_directed || a < b ? (pz_bond){ a, b } : (pz_bond){ b, a };
 }
@@ -54,7 +125,7 @@ static int compare_bonds(const void *first, const void *second)
     return x->a != y->a ? (x->a > y->a) - (x->a < y->a) : (x->b > y->b) - (x->b < y->b);
 }
 
-uint32_t pz_gaps_bond_of(const pz_gaps *gaps, pz_piece a, pz_piece b)
+uint32_t pz_gaps_bond_of(const pz_gaps *gaps, pz_gap_piece a, pz_gap_piece b)
 {
     pz_bond sought = bond_between(gaps, a, b);
     const pz_bond *found =
@@ -65,12 +136,12 @@ uint32_t pz_gaps_bond_of(const pz_gaps *gaps, pz_piece a, pz_piece b)
 /* Appends the bonds of a goal. Those that repeat are numbered in `wanted`. */
 static size_t list_goal_bonds(const pz_gaps *gaps, const pz_action *goal, pz_bond *bonds)
 {
-    pz_piece pieces[PZ_MOST_PLACES];
+    pz_gap_piece pieces[PZ_MOST_PLACES];
     size_t count = 0;
     pz_gaps_unpack_goal(gaps, goal, pieces);
     for (const pz_pair *pair = gaps->chain.pairs; pair < gaps->chain.pairs + gaps->chain.count;
          pair++) {
-        if (pieces[pair->a] == PZ_NONE || pieces[pair->b] == PZ_NONE)
+        if (pieces[pair->a] == PZ_NO_PIECE || pieces[pair->b] == PZ_NO_PIECE)
             continue;
         pz_bond *bond = &bonds[count++];
         *bond = bond_between(gaps, pieces[pair->a], pieces[pair->b]);
@@ -182,9 +253,11 @@ static bool derive(pz_gaps *gaps)
         meetings <= MOST_MEETINGS && PZ_ARENA_NEW(&gaps->arena, gaps->actions, task->action_count);
     for (size_t i = 0; found && i < task->action_count; i++)
         found = pz_permutation_read(&gaps->actions[i], &task->actions[i]);
-    if (!found || !pz_chain_find(&gaps->chain, task, gaps->actions))
+    if (!found)
         return false;
     find_orbits(gaps);
+    if (!pz_chain_find(&gaps->chain, task, gaps->actions, find_companions(gaps)))
+        return false;
     PZ_ARENA_NEW(&gaps->arena, gaps->meetings, meetings);
     PZ_ARENA_NEW(&gaps->arena, gaps->rewirings, task->action_count);
     for (size_t side = 0; side < 2; side++)
@@ -200,7 +273,8 @@ static bool derive(pz_gaps *gaps)
 pz_gaps *pz_gaps_derive(const pz_task *task)
 {
     if (!task->copies || task->variable_count + PZ_ANCHORS > PZ_MOST_PLACES ||
-        task->action_count > MOST_ACTIONS || task->goal_count > MOST_GOALS || task->least_cost == 0)
+        task->action_count > MOST_ACTIONS || task->goal_count == 0 ||
+        task->goal_count > MOST_GOALS || task->least_cost == 0)
         return NULL;
     pz_gaps *gaps = pz_memory_alloc(task->arena.memory, 1, sizeof *gaps);
     if (!gaps)
@@ -236,7 +310,7 @@ void pz_gaps_prune(pz_gaps *gaps, const pz_move_pruning *pruning)
         }
 }
 
-size_t pz_gaps_count_bonds(const pz_gaps *gaps, const pz_piece *pieces)
+size_t pz_gaps_count_bonds(const pz_gaps *gaps, const pz_gap_piece *pieces)
 {
     uint8_t seen[MOST_BONDS];
     size_t count = 0;
@@ -251,7 +325,7 @@ size_t pz_gaps_count_bonds(const pz_gaps *gaps, const pz_piece *pieces)
 
 uint64_t pz_gaps_estimate(const pz_gaps *gaps, const uint64_t *state)
 {
-    pz_piece pieces[PZ_MOST_PLACES];
+    pz_gap_piece pieces[PZ_MOST_PLACES];
     pz_gaps_unpack(gaps, state, pieces);
     size_t count = pz_gaps_count_bonds(gaps, pieces), parted = gaps->chain.most_parted;
     return count < gaps->wanted

@@ -10,10 +10,12 @@ static bool is_promising(const pz_task *task)
     bool has_conditions = false;
     for (size_t i = 0; i < task->action_count; i++)
         has_conditions |= task->actions[i].condition_count > 0;
-    for (size_t variable = 0; variable < task->variable_count; variable++)
-        if (task->sizes[variable] > 2 * task->variable_count)
-            return false;
-    return has_conditions;
+    size_t largest = 0, varying = 0;
+    for (size_t variable = 0; variable < task->variable_count; variable++) {
+        largest = task->sizes[variable] > largest ? task->sizes[variable] : largest;
+        varying += task->sizes[variable] > 1;
+    }
+    return has_conditions && largest <= 2 * varying;
 }
 
 /* The one value of the variable that is among the facts, or PZ_NONE. */

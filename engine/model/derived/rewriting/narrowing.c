@@ -2,8 +2,6 @@
 
 #include "model/builder.h"
 
-#include <puzzle/bits.h>
-
 /* Variables that are copied or compared with each other form a class, and keep the same values. */
 typedef struct narrower {
     const pz_task *task;
@@ -181,7 +179,7 @@ size_t pz_narrowest_bits(const pz_task *task, const uint64_t *state)
         number_values(&self, values);
         bits = 0;
         for (size_t variable = 0; variable < task->variable_count; variable++)
-            bits += pz_bits_for(self.sizes[variable] - 1);
+            bits += pz_field_width(self.sizes[variable]);
     }
     pz_arena_free(&self.arena);
     return bits;

@@ -3,6 +3,7 @@
 #ifndef PZ_MODEL_DERIVED_REWRITING_REWRITING_H
 #define PZ_MODEL_DERIVED_REWRITING_REWRITING_H
 
+#include "model/derived/rewriting/avatar.h"
 #include "model/derived/rewriting/census.h"
 #include "model/derived/rewriting/implications.h"
 #include "model/derived/rewriting/narrowing.h"
@@ -17,6 +18,7 @@ typedef struct pz_rewriting {
 
     pz_narrowing narrowing;
     pz_recoding merged, dual;
+    pz_avatar avatar;
     pz_product product;
     pz_implications implications;
     pz_census census;

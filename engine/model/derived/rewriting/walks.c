@@ -13,6 +13,7 @@ typedef struct demand {
  * where those values are there already. */
 typedef struct walk_edge {
     demand as_step, as_event;
+    uint64_t passes[WORDS]; /* flags that the step needs, but that it would set in passing */
     bool is_step, is_event;
     uint32_t to, next; /* the next edge from the same place, or PZ_NONE */
 } walk_edge;
@@ -20,6 +21,7 @@ typedef struct walk_edge {
 /* One walk. Places are named by their facts. */
 typedef struct label {
     demand needs;
+    uint64_t strict[WORDS]; /* the part of them without which it cannot be walked at all */
     uint64_t cost;
     uint32_t place, next; /* the next label of the same place, or PZ_NONE */
     bool beaten;
@@ -60,8 +62,7 @@ static bool beats(const label *a, const label *b)
 {
     uint64_t extra = 0;
     for (size_t word = 0; word < WORDS; word++)
-        extra |= a->needs.mask[word] &
-                 (~b->needs.mask[word] | (a->needs.bits[word] ^ b->needs.bits[word]));
+        extra |= a->strict[word] & (~b->strict[word] | (a->needs.bits[word] ^ b->needs.bits[word]));
     return a->cost <= b->cost && extra == 0;
 }
 
@@ -88,6 +89,7 @@ static walk_edge edge_of(const pz_task *task, uint32_t walker, const pz_action *
         if (effect->variable == walker)
             continue;
         made.is_step &= require(task, &made.as_step, effect->variable, effect->value);
+        pz_state_put(task, made.passes, effect->variable, task->sizes[effect->variable] == 2);
         stored = effect;
         stored_count++;
     }
@@ -136,6 +138,66 @@ static void map_places(composer *self, const uint64_t *start)
             if ((self->is_goal_place[place] = pz_is_walker(&walks->walkers, condition->variable)))
                 add_stop(self, place);
         }
+}
+
+/* The one flag that the edge requires to be clear and then sets, if it changes nothing else but the
+ * place; or PZ_NONE. */
+static uint32_t flag_taken(const composer *self, uint32_t edge)
+{
+    const pz_task *task = self->walks->from;
+    uint32_t flag = PZ_NONE, count = 0;
+    PZ_FOR_EFFECTS (effect, &task->actions[edge])
+        if (!pz_is_walker(&self->walks->walkers, effect->variable)) {
+            flag = effect->variable;
+            count++;
+        }
+    return count == 1 && task->sizes[flag] == 2 && !self->edges[edge].is_step ? flag : PZ_NONE;
+}
+
+/* Whether the walker can do as well as by an edge that takes a flag, once that flag is set: by
+ * staying where he is, or by a step that is otherwise the same. That step then passes the flag. */
+static bool can_do_without(composer *self, uint32_t edge, uint32_t flag)
+{
+    const pz_task *task = self->walks->from;
+    const pz_action *action = &task->actions[edge];
+    uint32_t walker = pz_walker_of(&self->walks->walkers, action);
+    uint32_t from = pz_fact(task, walker, pz_action_requires(action, walker));
+    demand taken = self->edges[edge].as_event;
+    pz_state_put(task, taken.bits, flag, !pz_action_requires(action, flag));
+    for (uint32_t at = self->first_edge[from]; at != PZ_NONE; at = self->edges[at].next) {
+        walk_edge *twin = &self->edges[at];
+        if (!twin->is_event && twin->to == self->edges[edge].to &&
+            task->actions[at].cost == action->cost &&
+            memcmp(&twin->as_step, &taken, sizeof taken) == 0) {
+            pz_state_put(task, twin->passes, flag, 1);
+            return true;
+        }
+    }
+    return from == self->edges[edge].to;
+}
+
+/* Leaves in `passes` only the flags that it never hurts to set, and only for steps with a cost. */
+static void find_passes(composer *self)
+{
+    const pz_task *task = self->walks->from;
+    uint64_t wanted[2][WORDS] = { 0 }; /* the flags that are ever given or asked for each value */
+    for (uint32_t i = 0; i < task->action_count + task->goal_count; i++) {
+        bool is_goal = i >= task->action_count;
+        const pz_action *action =
+            is_goal ? &task->goals[i - task->action_count] : &task->actions[i];
+        uint32_t flag = is_goal ? PZ_NONE : flag_taken(self, i);
+        flag = flag != PZ_NONE && can_do_without(self, i, flag) ? flag : PZ_NONE;
+        PZ_FOR_CONDITIONS (condition, action)
+            if (task->sizes[condition->variable] == 2 && condition->variable != flag)
+                pz_state_put(task, wanted[condition->operand], condition->variable, 1);
+        PZ_FOR_EFFECTS (effect, action)
+            if (task->sizes[effect->variable] == 2)
+                pz_state_put(task, wanted[effect->value], effect->variable, 1);
+    }
+    for (size_t i = 0; i < task->action_count; i++)
+        for (size_t word = 0; word < WORDS; word++)
+            self->edges[i].passes[word] &=
+                task->actions[i].cost > 0 ? wanted[0][word] ^ wanted[1][word] : 0;
 }
 
 /* Whether no other walker can take away what a step of this one needs. */
@@ -191,7 +253,11 @@ static bool label_walks_from(composer *self, uint32_t place)
         for (uint32_t at = self->first_edge[from.place]; going && !from.beaten && at != PZ_NONE;
              at = self->edges[at].next) {
             const walk_edge *step = &self->edges[at];
-            label further = { from.needs, from.cost + task->actions[at].cost, step->to };
+            label further = { from.needs, .cost = from.cost + task->actions[at].cost, step->to };
+            for (size_t word = 0; word < WORDS; word++)
+                further.strict[word] =
+                    from.strict[word] |
+                    (step->as_step.mask[word] & ~step->passes[word] & ~from.needs.mask[word]);
             if (step->is_step && merge(&further.needs, &step->as_step))
                 going = add_label(self, further);
         }
@@ -231,7 +297,7 @@ static bool compose_from(composer *self, uint32_t origin)
         for (uint32_t at = self->first_edge[walk->place]; going && at != PZ_NONE;
              at = self->edges[at].next) {
             const walk_edge *event = &self->edges[at];
-            label whole = { walk->needs, walk->cost + task->actions[at].cost, event->to };
+            label whole = { walk->needs, .cost = walk->cost + task->actions[at].cost, event->to };
             if (event->is_event && merge(&whole.needs, &event->as_event))
                 going = add_composed(self, origin, &whole, &task->actions[at]);
         }
@@ -293,6 +359,7 @@ void pz_walks_init(pz_walks *walks, const pz_task *task, const uint64_t *start)
     walks->stop_at = pz_memory_alloc(scratch.memory, task->fact_count, sizeof *walks->stop_at);
     if (!scratch.failed && walks->stop_at) {
         map_places(&self, start);
+        find_passes(&self);
         walks->task = is_worth_composing(&self) ? compose(&self) : NULL;
     }
     pz_memory_free(self.labels.items);

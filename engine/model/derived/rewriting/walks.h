@@ -3,6 +3,9 @@
  * composed task has one action for each such walk that no other beats in both cost and conditions,
  * and knows only the places where events leave a walker: the stops.
  *
+ * A walk that passes over something to pick up ends there, unless that is gone already. If it never
+ * hurts to have the thing, no longer way round it is kept.
+ *
  * Among several walkers, each puts off its walk until just before its event. That is possible if no
  * other can take away what a step needs. One may have to wait for another before its first event,
  * so the places where they start are stops too. */

@@ -276,7 +276,7 @@ static bool begin(pz_run *run)
     const pz_instance *instance = run->instance;
     pz_budget *budget = instance->search->budget;
     const pz_gaps *gaps = self->gaps = instance->derivation->gaps;
-    pz_piece pieces[PZ_MOST_PLACES];
+    pz_gap_piece pieces[PZ_MOST_PLACES];
     pz_gaps_unpack(gaps, instance->roots.items, pieces);
     self->first_bonds = (uint8_t)pz_gaps_count_bonds(gaps, pieces);
     self->moves = pz_gaps_estimate(gaps, instance->roots.items) / instance->task->least_cost;
