@@ -5,6 +5,7 @@
 #include "host/rules.h"
 #include "patterns/tables.h"
 #include "search/plugins/loaded.h"
+#include "support/cpu.h"
 
 #include <stdlib.h>
 
@@ -77,16 +78,6 @@ bool pz_engine_apply(pz_engine *engine, pz_error *error)
     return applied;
 }
 
-static uint32_t cpu_features(void)
-{
-#if defined(__x86_64__)
-    if (__builtin_cpu_supports("avx2") && __builtin_cpu_supports("bmi") &&
-        __builtin_cpu_supports("bmi2") && __builtin_cpu_supports("popcnt"))
-        return PZ_CPU_AVX2;
-#endif
-    return 0;
-}
-
 bool pz_engine_make_setup(pz_engine *engine, const pz_settings *settings, pz_config *config,
                           pz_setup *setup, pz_error *error)
 {
@@ -95,7 +86,7 @@ bool pz_engine_make_setup(pz_engine *engine, const pz_settings *settings, pz_con
                          .options = pz_game_options_read(config, engine->plugin.game, error),
                          .memory = &engine->memory,
                          .cancelled = engine->cancelled,
-                         .cpu = settings->engine.vectors ? cpu_features() : 0,
+                         .cpu = settings->engine.vectors ? pz_cpu_features() : 0,
                          .strict = settings->engine.strict,
                          .core_only = !settings->search.extensions };
     return setup->options;

@@ -4,6 +4,7 @@
 
 #include <puzzle/option.h>
 #include <stdbool.h>
+#include <stdint.h>
 
 typedef enum pz_method_choice {
     PZ_METHOD_AUTO,
@@ -20,7 +21,10 @@ typedef struct pz_switches {
     bool narrowing, groups, dual, avatar, product, implications, census, traps, sorting, walks;
     bool symmetry, move_pruning, reverse, ranks, regions;
     bool invariants, patterns, dispatch, gaps, tours, potentials;
-    bool for_one_start; /* not an option: what is derived need not serve any other */
+
+    /* These are not options. */
+    bool for_one_start; /* what is derived need not serve any other */
+    uint32_t cpu;       /* the PZ_CPU flags */
 } pz_switches;
 
 /* By pz_method_choice. */

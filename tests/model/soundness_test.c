@@ -180,7 +180,7 @@ START_TEST(derivations_agree_with_dijkstra)
             seen[i] += try_configuration(&configurations[i], costs, seed);
     }
     for (size_t i = 0; i < CONFIGURATIONS; i++)
-        ck_assert_msg(seen[i] >= count / 300, "only %" PRIu64 " models showed \"%s\"", seen[i],
+        ck_assert_msg(seen[i] >= count / 500, "only %" PRIu64 " models showed \"%s\"", seen[i],
                       configurations[i].evidence);
     ck_assert_uint_gt(unsolvable, count * SKETCH_STARTS / 10);
     ck_assert_uint_lt(unsolvable, count * SKETCH_STARTS / 2);

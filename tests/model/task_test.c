@@ -7,6 +7,8 @@
 #include "model/derived/orbits.h"
 #include "model/derived/rewriting/sorting.h"
 #include "model/reverse.h"
+#include "search/declared/stores/tree.h"
+#include "support/cpu.h"
 
 enum { TASKS = 60, STATES = 200, MOST_VARIABLES = 40, MOST_ACTIONS = 12000, WIDE = 700 };
 
@@ -210,8 +212,9 @@ START_TEST(one_image_stands_for_an_orbit)
                   { 17, 9, 34 }, { 24, 5, 48 }, { 32, 9, 2 } };
     pz_task *task = ring_task(rings[_i].count, rings[_i].size);
     pz_symmetries group = pz_symmetries_find(task, rings[_i].order);
-    pz_orbits orbits;
-    pz_orbits_init(&orbits, task, &group);
+    pz_orbits orbits, quick;
+    pz_orbits_init(&orbits, task, &group, 0);
+    pz_orbits_init(&quick, task, &group, pz_cpu_features());
     ck_assert_uint_eq(orbits.group_size, rings[_i].order);
     pz_random random = pz_random_stream((uint64_t)_i, 2);
     for (int i = 0; i < 10 * STATES; i++) {
@@ -219,9 +222,30 @@ START_TEST(one_image_stands_for_an_orbit)
         random_state(task, &random, state);
         if (!has_one_representative(task, &group, &orbits, state))
             ck_abort_msg("state %d", i);
+        uint64_t twin[PZ_MOST_ORBIT_WORDS];
+        pz_state_assign(twin, state, task->words);
+        pz_orbits_reduce(&orbits, state, 1);
+        pz_orbits_reduce(&quick, twin, 1);
+        if (!pz_states_equal(state, twin, task->words))
+            ck_abort_msg("state %d, by vectors", i);
     }
+    pz_orbits_free(&quick);
     pz_orbits_free(&orbits);
     pz_memory_free(group.images);
+    pz_task_free(task);
+}
+END_TEST
+
+/* As the perimeter is where no state meets a goal. */
+START_TEST(a_tree_without_roots_is_exhausted)
+{
+    pz_task *task = ring_task(3, 2);
+    pz_budget budget = { .memory = &memory };
+    pz_tree tree;
+    ck_assert(pz_tree_init(&tree, task, _i, &budget) && pz_tree_advance(&tree));
+    ck_assert_uint_eq(tree.expanded + tree.store.count, 0);
+    ck_assert_uint_eq(pz_tree_top(&tree), PZ_EXHAUSTED);
+    pz_tree_free(&tree);
     pz_task_free(task);
 }
 END_TEST
@@ -279,6 +303,7 @@ Suite *make_suite(void)
     tcase_add_test(tests, tables_give_the_legal_actions_and_their_results);
     tcase_add_test(tests, the_reverse_has_just_the_predecessors);
     tcase_add_loop_test(tests, one_image_stands_for_an_orbit, 0, 7);
+    tcase_add_loop_test(tests, a_tree_without_roots_is_exhausted, 0, 2);
     tcase_add_loop_test(tests, a_faulty_model_is_refused_with_the_cause, 0,
                         sizeof faulty / sizeof faulty[0]);
     suite_add_tcase(suite, tests);

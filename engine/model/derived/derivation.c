@@ -38,7 +38,7 @@ static void derive_cheap_parts(pz_derivation *derivation)
     if (switches->symmetry && !derivation->tours) {
         size_t most = pz_orbits_affordable(task);
         derivation->symmetries = pz_symmetries_find(task, most > 1 ? most : SYMMETRIES_FOR_LOOKUPS);
-        pz_orbits_init(&derivation->orbits, task, &derivation->symmetries);
+        pz_orbits_init(&derivation->orbits, task, &derivation->symmetries, switches->cpu);
     }
     if (switches->reverse)
         pz_fanout_init(&derivation->fanout, task);

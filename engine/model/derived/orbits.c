@@ -1,9 +1,10 @@
 #include "model/derived/orbits.h"
 
+#include <puzzle/host.h>
 #include <puzzle/random.h>
 
-#ifdef __SSE2__
-#include <emmintrin.h>
+#if defined(__x86_64__)
+#include <immintrin.h>
 #endif
 
 enum { BATCH = 32, SLICE_BITS = 8, MOST_BYTES = 1 << 22, MOST_OCTETS = PZ_MOST_IMAGES / 8 };
@@ -59,16 +60,18 @@ static void fill_rows(pz_orbits *orbits, const pz_task *task, const pz_symmetrie
     }
 }
 
-void pz_orbits_init(pz_orbits *orbits, const pz_task *task, const pz_symmetries *group)
+void pz_orbits_init(pz_orbits *orbits, const pz_task *task, const pz_symmetries *group,
+                    uint32_t cpu)
 {
-    size_t octets = (group->count + 7) / 8;
-    *orbits = (pz_orbits){ .octets = octets <= MOST_OCTETS / 2 ? octets : MOST_OCTETS,
+    *orbits = (pz_orbits){ .has_avx2 = cpu & PZ_CPU_AVX2,
+                           .octets = group->count <= 8 ? 1 : (group->count + 15) / 16 * 2,
                            .arena.memory = task->arena.memory };
     if (group->count == 0 || group->count > pz_orbits_affordable(task))
         return;
     cut_slices(orbits, task);
     PZ_ARENA_NEW(&orbits->arena, orbits->keys, orbits->row_count * orbits->octets);
-    PZ_ARENA_NEW(&orbits->arena, orbits->images, group->count * orbits->row_count * task->words);
+    PZ_ARENA_NEW(&orbits->arena, orbits->images,
+                 group->count * orbits->row_count * task->words + 1);
     if (orbits->arena.failed)
         return;
     fill_rows(orbits, task, group);
@@ -84,7 +87,7 @@ void pz_orbits_free(pz_orbits *orbits)
 PZ_BY_WORDS uint64_t least_lanes(const pz_key_octet *keys, size_t octets)
 {
     uint64_t lanes = 0;
-#ifdef __SSE2__
+#if defined(__x86_64__)
     __m128i least = (__m128i)keys[0];
 #pragma GCC unroll 6
     for (size_t i = 1; i < octets; i++)
@@ -188,15 +191,101 @@ PZ_BY_WORDS void reduce_by_octets(const pz_orbits *orbits, uint64_t *states, siz
         reduce(orbits, states, count, 1, words);
     else if (orbits->octets == 2)
         reduce(orbits, states, count, 2, words);
-    else if (orbits->octets == 3)
-        reduce(orbits, states, count, 3, words);
+    else if (orbits->octets == 4)
+        reduce(orbits, states, count, 4, words);
     else
         reduce(orbits, states, count, MOST_OCTETS, words);
 }
 
+static void reduce_plainly(const pz_orbits *orbits, uint64_t *states, size_t count)
+{
+    PZ_WITH_WORDS(orbits->words, reduce_by_octets, orbits, states, count);
+}
+
+#if defined(__x86_64__)
+#define WITH_AVX2 __attribute__((target("avx2,bmi,bmi2")))
+
+WITH_AVX2 PZ_BY_WORDS uint64_t least_wide_lanes(const __m256i *keys, size_t vectors)
+{
+    __m256i least = keys[0];
+    for (size_t i = 1; i < vectors; i++)
+        least = _mm256_min_epi16(least, keys[i]);
+    const __m128i sign = _mm_set1_epi16(INT16_MIN);
+    __m128i half = _mm_min_epi16(_mm256_castsi256_si128(least), _mm256_extracti128_si256(least, 1));
+    least = _mm256_broadcastw_epi16(_mm_minpos_epu16(half ^ sign) ^ sign);
+    uint64_t lanes = 0;
+#pragma GCC unroll 3
+    for (size_t i = 0; i < vectors; i++) {
+        __m256i equal = _mm256_cmpeq_epi16(keys[i], least);
+        __m128i bytes =
+            _mm_packs_epi16(_mm256_castsi256_si128(equal), _mm256_extracti128_si256(equal, 1));
+        lanes |= (uint64_t)_mm_movemask_epi8(bytes) << 16 * i;
+    }
+    return lanes;
+}
+
+/* The table of images has a spare word at its end, so three words may be read as four. */
+WITH_AVX2 PZ_BY_WORDS void write_wide_image(const pz_orbits *orbits, const uint32_t *rows,
+                                            uint64_t lanes, uint64_t *image, size_t words)
+{
+    const uint64_t *parts =
+        orbits->images + (size_t)__builtin_ctzll(lanes) * orbits->row_count * words;
+    __m256i sum = _mm256_setzero_si256();
+#pragma GCC unroll 4
+    for (size_t i = 0; i < orbits->slice_count; i++)
+        sum |= _mm256_loadu_si256((const void *)(parts + rows[i] * words));
+    for (size_t word = 0; word < words; word++)
+        image[word] = (uint64_t)sum[word];
+}
+
+WITH_AVX2 PZ_BY_WORDS void reduce_widely(const pz_orbits *restrict orbits, uint64_t *states,
+                                         size_t count, size_t vectors, size_t words)
+{
+    uint32_t rows[BATCH][PZ_MOST_ORBIT_SLICES];
+    uint64_t least[BATCH], rival[PZ_MOST_ORBIT_WORDS];
+    for (size_t i = 0; i < count; i++) {
+        __m256i keys[MOST_OCTETS / 2] = { 0 };
+        for (size_t k = 0; k < orbits->slice_count; k++) {
+            size_t row = row_of(orbits, k, states + i * words, words);
+            rows[i][k] = (uint32_t)row;
+#pragma GCC unroll 3
+            for (size_t vector = 0; vector < vectors; vector++)
+                keys[vector] ^=
+                    _mm256_loadu_si256((const void *)&orbits->keys[2 * (row * vectors + vector)]);
+        }
+        least[i] = least_wide_lanes(keys, vectors) & (((uint64_t)1 << orbits->group_size) - 1);
+    }
+    for (size_t i = 0; i < count; i++) {
+        uint64_t *state = states + i * words;
+        if (words > 2)
+            write_wide_image(orbits, rows[i], least[i], state, words);
+        else
+            write_image(orbits, rows[i], least[i], state, words);
+        for (uint64_t lanes = least[i]; (lanes &= lanes - 1);) {
+            write_image(orbits, rows[i], lanes, rival, words);
+            keep_lesser(state, rival, words);
+        }
+    }
+}
+
+WITH_AVX2 static void reduce_by_avx2(const pz_orbits *orbits, uint64_t *states, size_t count)
+{
+    if (orbits->octets == 1)
+        PZ_WITH_WORDS(orbits->words, reduce_by_octets, orbits, states, count);
+    else if (orbits->octets == 2)
+        PZ_WITH_WORDS(orbits->words, reduce_widely, orbits, states, count, 1);
+    else if (orbits->octets == 4)
+        PZ_WITH_WORDS(orbits->words, reduce_widely, orbits, states, count, 2);
+    else
+        PZ_WITH_WORDS(orbits->words, reduce_widely, orbits, states, count, MOST_OCTETS / 2);
+}
+#else
+#define reduce_by_avx2 reduce_plainly
+#endif
+
 void pz_orbits_reduce(const pz_orbits *orbits, uint64_t *states, size_t count)
 {
     for (size_t done = 0; orbits->group_size > 0 && done < count; done += BATCH)
-        PZ_WITH_WORDS(orbits->words, reduce_by_octets, orbits, states + done * orbits->words,
-                      count - done < BATCH ? count - done : BATCH);
+        (orbits->has_avx2 ? reduce_by_avx2 : reduce_plainly)(
+            orbits, states + done * orbits->words, count - done < BATCH ? count - done : BATCH);
 }

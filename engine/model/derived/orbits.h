@@ -16,6 +16,7 @@ typedef struct pz_orbits {
     size_t group_size; /* 0 if each state stands for itself */
 
     /* Private. A row is one value of one slice. */
+    bool has_avx2;
     size_t words, octets, slice_count, row_count;
     pz_field slices[PZ_MOST_ORBIT_SLICES];
     uint32_t first_row[PZ_MOST_ORBIT_SLICES];
@@ -28,7 +29,8 @@ typedef struct pz_orbits {
 size_t pz_orbits_affordable(const pz_task *task);
 
 /* Leaves `group_size` 0 if the group is not affordable, or memory runs out. */
-void pz_orbits_init(pz_orbits *orbits, const pz_task *task, const pz_symmetries *group);
+void pz_orbits_init(pz_orbits *orbits, const pz_task *task, const pz_symmetries *group,
+                    uint32_t cpu);
 void pz_orbits_free(pz_orbits *orbits);
 
 /* Replaces each of `count` states by the image that stands for it. */

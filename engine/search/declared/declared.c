@@ -7,15 +7,26 @@
 #include <puzzle/ext/abstraction.h>
 #include <puzzle/ext/sweep.h>
 
-enum { MOST_SHARED = 4 };
+enum {
+    MOST_SHARED = 4,
+    /* Once the plain search has failed so often, it gets one part in SHORTENING of its states. */
+    PLAIN_PATIENCE = 2,
+    SHORTENING = 16
+};
+
+/* Whether starts do better with a derivation each than with one in common. The first one decides.
+ */
+enum { UNDECIDED, IN_COMMON, ONE_EACH };
 
 /* A derivation need not serve every start. One that none of those so far serves gets another. */
 typedef struct staged_solver {
     pthread_mutex_t lock;
     pz_portfolio *plain; /* in which nothing is derived */
     pz_portfolio *derived[MOST_SHARED];
+    _Atomic int suitability[MOST_SHARED + 1]; /* of the declared task, and then of each of those */
     pz_text own_report; /* of the last case, if it had a portfolio to itself */
     _Atomic uint64_t plainly_expanded;
+    _Atomic unsigned plain_failures; /* in a row, before derivations for one start */
 } staged_solver;
 
 static void *make_solver(pz_ruleset *ruleset, void *context)
@@ -127,7 +138,10 @@ static bool has_few_errands(const pz_derivation *derivation, const posed_start *
 static pz_status solve_in_common(staged_solver *self, pz_search *search, pz_switches switches,
                                  posed_start *start)
 {
-    for (size_t i = 0; i < MOST_SHARED && !(switches.narrowing && fixes_much(start)); i++) {
+    _Atomic int *verdict = self->suitability;
+    if (*verdict == UNDECIDED)
+        *verdict = switches.narrowing && fixes_much(start) ? ONE_EACH : IN_COMMON;
+    for (size_t i = 0; i < MOST_SHARED && *self->suitability == IN_COMMON; i++) {
         posed_start restated;
         pz_portfolio *portfolio = portfolio_for(self, &self->derived[i], switches, start);
         if (!portfolio)
@@ -135,7 +149,12 @@ static pz_status solve_in_common(staged_solver *self, pz_search *search, pz_swit
         switches.implications = false; /* mutexes that fail one more start will fail most */
         if (!restate(portfolio, start, &restated))
             continue;
-        if (!switches.narrowing || !has_few_errands(portfolio->shared.derivation, &restated))
+        if (*(verdict = &self->suitability[1 + i]) == UNDECIDED)
+            *verdict =
+                switches.narrowing && has_few_errands(portfolio->shared.derivation, &restated)
+                    ? ONE_EACH
+                    : IN_COMMON;
+        if (*verdict == IN_COMMON)
             return pz_portfolio_solve(portfolio, search, restated.state, UINT64_MAX);
         *start = restated;
         break;
@@ -146,6 +165,7 @@ static pz_status solve_in_common(staged_solver *self, pz_search *search, pz_swit
 static pz_status solve(staged_solver *self, pz_search *search, const pz_declared_level *level)
 {
     pz_switches switches = level->ruleset->switches;
+    switches.cpu = search->space.query.puzzle->setup->cpu;
     posed_start declared = { level->ruleset->task };
     pz_state_assign(declared.state, level->start, declared.task->words);
     posed_start start = declared;
@@ -155,8 +175,11 @@ static pz_status solve(staged_solver *self, pz_search *search, const pz_declared
                            : PZ_STATUS_GAVE_UP;
     if (status == PZ_STATUS_GAVE_UP)
         status = solve_in_common(self, search, switches, &start);
-    if (status == PZ_STATUS_GAVE_UP && spent >= allowed && allowed > 0)
+    if (status == PZ_STATUS_GAVE_UP && spent >= allowed && allowed > 0) {
+        allowed /= self->plain_failures < PLAIN_PATIENCE ? 1 : SHORTENING;
         status = solve_plainly(self, search, &declared, switches.after, allowed);
+        self->plain_failures = status == PZ_STATUS_GAVE_UP ? self->plain_failures + 1 : 0;
+    }
     pz_portfolio *own = NULL;
     switches.for_one_start = true;
     if (status == PZ_STATUS_GAVE_UP)

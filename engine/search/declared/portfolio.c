@@ -37,6 +37,13 @@ static const pz_task_method *method_of(pz_method_choice choice)
     return methods[choice];
 }
 
+static pz_method_choice first_leader(const pz_derivation *derivation)
+{
+    if (derivation->gaps)
+        return PZ_METHOD_GAPS;
+    return derivation->tours ? PZ_METHOD_ASTAR : PZ_METHOD_BIDIRECTIONAL;
+}
+
 pz_portfolio *pz_portfolio_new(const pz_task *task, const pz_switches *switches,
                                const uint64_t *state)
 {
@@ -53,10 +60,7 @@ pz_portfolio *pz_portfolio_new(const pz_task *task, const pz_switches *switches,
     if (switches->after == 0)
         portfolio->shared.perimeter.credit = portfolio->shared.perimeter.price;
     pthread_mutex_init(&portfolio->lock, NULL);
-    pz_standings_init(&portfolio->standings,
-                      derivation->gaps    ? PZ_METHOD_GAPS
-                      : derivation->tours ? PZ_METHOD_ASTAR
-                                          : PZ_METHOD_BIDIRECTIONAL,
+    pz_standings_init(&portfolio->standings, first_leader(derivation),
                       FIRST_TRIAL * (uint64_t)switches->after);
     if (switches->method)
         pz_standings_settle(&portfolio->standings, (pz_method_choice)switches->method);
@@ -258,6 +262,27 @@ static pz_status run_methods(portfolio_run *self, pz_method_choice *last, uint64
     return PZ_STATUS_UNSOLVABLE;
 }
 
+/* The lock is held. The outlook is weighed once its cases have taken half of all work. */
+static void look_ahead(portfolio_run *self, pz_cost cost)
+{
+    pz_portfolio *portfolio = self->portfolio;
+    pz_standings *standings = &portfolio->standings;
+    pz_perimeter *perimeter = &portfolio->shared.perimeter;
+    if (standings->is_settled || standings->leader == PZ_METHOD_BIDIRECTIONAL ||
+        self->instance.task->least_cost == 0)
+        return;
+    pz_outlook_note(&portfolio->outlook, cost / self->instance.task->least_cost, self->work);
+    if (2 * portfolio->outlook.work < standings->work ||
+        portfolio->outlook.cases < PZ_FEWEST_FORESEEN)
+        return;
+    uint64_t work =
+        pz_outlook_investment(&portfolio->outlook, perimeter, self->instance.cases_ahead);
+    portfolio->outlook = (pz_outlook){ 0 };
+    perimeter->credit += (int64_t)work;
+    if (work > 0)
+        pz_standings_appoint(standings, PZ_METHOD_BIDIRECTIONAL);
+}
+
 pz_status pz_portfolio_solve(pz_portfolio *portfolio, pz_search *search, const uint64_t *start,
                              uint64_t most_expanded)
 {
@@ -277,6 +302,8 @@ pz_status pz_portfolio_solve(pz_portfolio *portfolio, pz_search *search, const u
     pthread_mutex_lock(&portfolio->lock);
     for (size_t i = 0; i < PZ_SAVING_COUNT; i++)
         portfolio->savings[i] += self.instance.savings[i];
+    if (status == PZ_STATUS_SOLVED)
+        look_ahead(&self, search->result->cost);
     pthread_mutex_unlock(&portfolio->lock);
     pz_instance_free(&self.instance);
     return status;

@@ -20,12 +20,17 @@ void pz_standings_init(pz_standings *standings, pz_method_choice leader, uint64_
         standings->records[i] = (pz_method_record){ .next_trial = first_trial, FIRST_SHARE };
 }
 
-void pz_standings_settle(pz_standings *standings, pz_method_choice leader)
+void pz_standings_appoint(pz_standings *standings, pz_method_choice leader)
 {
+    standings->records[standings->leader].next_trial = 2 * standings->work;
     standings->leader = leader;
     standings->trial = (pz_trial){ 0 };
-    for (size_t i = 0; i < PZ_METHOD_END; i++)
-        standings->records[i].next_trial = UINT64_MAX;
+}
+
+void pz_standings_settle(pz_standings *standings, pz_method_choice leader)
+{
+    pz_standings_appoint(standings, leader);
+    standings->is_settled = true;
 }
 
 static uint64_t open_trial(pz_standings *standings)
@@ -51,8 +56,7 @@ static void close_trial(pz_standings *standings)
     if (has_won && record->share > FIRST_SHARE) {
         *record = (pz_method_record){ record->work, record->cases_finished, 0, FIRST_SHARE };
     } else if (has_won) {
-        standings->records[standings->leader].next_trial = 2 * standings->work;
-        standings->leader = trial->challenger;
+        pz_standings_appoint(standings, trial->challenger);
     } else if (trial->won == 0 && trial->is_far_behind && record->share < HOPELESS_SHARE) {
         record->share *= 4;
     } else if (trial->lost > 0 && record->share < LAST_SHARE) {
@@ -115,7 +119,8 @@ void pz_standings_book(pz_standings *standings, pz_race *race, pz_method_choice 
 
 uint64_t pz_standings_consult(pz_standings *standings, pz_race *race)
 {
-    uint64_t allowance = standings->trial.challenger ? 0 : open_trial(standings);
+    uint64_t allowance =
+        standings->trial.challenger || standings->is_settled ? 0 : open_trial(standings);
     race->leader = standings->leader;
     race->challenger = standings->trial.challenger;
     return allowance;

@@ -43,6 +43,7 @@ typedef struct pz_trial {
 
 typedef struct pz_standings {
     pz_method_choice leader;
+    bool is_settled;
     pz_trial trial;
     uint64_t work;
     pz_method_record records[PZ_METHOD_END];
@@ -50,6 +51,9 @@ typedef struct pz_standings {
 
 /* `first_trial` is the work after which trials begin. */
 void pz_standings_init(pz_standings *standings, pz_method_choice leader, uint64_t first_trial);
+
+/* Makes a method the leader without a trial. */
+void pz_standings_appoint(pz_standings *standings, pz_method_choice leader);
 
 /* Makes a method the leader for good. */
 void pz_standings_settle(pz_standings *standings, pz_method_choice leader);

@@ -14,7 +14,8 @@ typedef struct bounded_search {
     PZ_ARRAY(bool) expanded; /* by id: at its present cost */
     const pz_databases *databases;
     pz_tour_bound *tours;
-    uint64_t next_lesson; /* the work at which to look for another potential */
+    uint64_t estimates, tour_wins; /* since the last review */
+    uint64_t next_lesson;          /* the work at which to look for another potential */
 } bounded_search;
 
 /* Credits the bound that is greatest with the state, if that state need not be expanded yet. */
@@ -40,6 +41,8 @@ static pz_cost estimate(pz_run *run, const uint64_t *state, pz_cost cost)
     size_t best = PZ_SAVED_BY_PATTERNS;
     for (size_t i = best + 1; i < PZ_SAVING_COUNT; i++)
         best = bounds[i] > bounds[best] ? i : best;
+    self->estimates++;
+    self->tour_wins += best == PZ_SAVED_BY_TOURS;
     run->instance->savings[best] += bounds[best] == PZ_DEAD_END || cost + bounds[best] > run->bound;
     return bounds[best];
 }
@@ -86,12 +89,36 @@ static void learn_potential(pz_run *run, const uint64_t *state)
     self->next_lesson = learnt ? run->work + PATIENCE * work : PATIENCE_AFTER_FAILURE * run->work;
 }
 
+/* Where each subgoal has one site, patterns have little to add. */
+static bool has_close_tours(const pz_derivation *derivation)
+{
+    for (size_t i = 0; i < derivation->tour_count; i++)
+        for (size_t k = 0; k < derivation->tours[i].subgoal_count; k++)
+            if (derivation->tours[i].subgoals[k].site == PZ_NONE)
+                return false;
+    return derivation->tours;
+}
+
+/* Drops the tours once other bounds nearly always do as well. */
+static void review_tours(bounded_search *self)
+{
+    enum { FEWEST_ESTIMATES = 1024, ESTIMATES_PER_WIN = 4 };
+    if (self->estimates < FEWEST_ESTIMATES)
+        return;
+    if (self->tour_wins * ESTIMATES_PER_WIN < self->estimates) {
+        pz_memory_free(self->tours);
+        self->tours = NULL;
+    }
+    self->estimates = self->tour_wins = 0;
+}
+
 static pz_run_status advance(pz_run *run, uint64_t limit)
 {
     bounded_search *self = run->state;
     pz_tree *tree = &self->tree;
-    if (!run->instance->derivation->tours)
+    if (!has_close_tours(run->instance->derivation))
         self->databases = pz_instance_databases(run->instance);
+    review_tours(self);
     while (run->work < limit) {
         pz_cost least = pz_open_list_least(&self->open);
         if (least == PZ_EXHAUSTED)

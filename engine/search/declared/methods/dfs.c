@@ -276,6 +276,16 @@ static pz_run_status advance(pz_run *run, uint64_t limit)
     return progress;
 }
 
+/* The failures after which the first pagoda function is worth its price. */
+static uint64_t first_lesson(const pz_instance *instance)
+{
+    const pz_switches *switches = &instance->derivation->switches;
+    uint64_t price = pz_potentials_price(instance->task);
+    if (!switches->potentials || price == UINT64_MAX)
+        return UINT64_MAX;
+    return switches->after ? price / WORK_PER_FAILURE : 0;
+}
+
 /* A search that finds the shared table in use starts one of its own. */
 static bool take_failures(graded_search *self, const pz_instance *instance)
 {
@@ -284,10 +294,8 @@ static bool take_failures(graded_search *self, const pz_instance *instance)
         return true;
     if (!(self->failures = pz_budget_alloc(budget, 1, sizeof *self->failures)))
         return false;
-    bool learns = instance->derivation->switches.potentials &&
-                  pz_potentials_price(instance->task) != UINT64_MAX;
     self->failures->pagodas.task = instance->task;
-    self->failures->next_lesson = learns ? 0 : UINT64_MAX;
+    self->failures->next_lesson = first_lesson(instance);
     self->failures->bits = FIRST_SLOT_BITS;
     self->failures->slots =
         pz_budget_alloc(budget, instance->task->words << FIRST_SLOT_BITS, sizeof(uint64_t));

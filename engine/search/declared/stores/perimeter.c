@@ -125,6 +125,13 @@ static bool is_dense(const pz_perimeter *perimeter, const pz_memory *memory)
            perimeter->ranks < pz_memory_available(memory) / MEMORY_SHARE / sizeof(uint16_t);
 }
 
+bool pz_perimeter_has_room(const pz_perimeter *perimeter, double states)
+{
+    const pz_task *task = perimeter->task;
+    return states * (double)(task->words * sizeof(uint64_t) + BYTES_BESIDE_STATE) <=
+           (double)task->arena.memory->limit / MEMORY_SHARE;
+}
+
 static bool advance_tree(pz_perimeter *perimeter, pz_budget *budget, progress *made)
 {
     pz_tree *tree = &perimeter->tree;
@@ -154,8 +161,7 @@ static bool advance_tree(pz_perimeter *perimeter, pz_budget *budget, progress *m
     /* A layer that cannot be finished is not worth beginning. */
     double states = (double)perimeter->size +
                     (tree->layered ? (double)perimeter->width * perimeter->growth / 2 : 0);
-    if (states * (double)(tree->store.words * sizeof(uint64_t) + BYTES_BESIDE_STATE) >
-        (double)budget->memory->limit / MEMORY_SHARE)
+    if (!pz_perimeter_has_room(perimeter, states))
         perimeter->is_final = true;
     return true;
 }
@@ -172,6 +178,7 @@ static bool expand(pz_perimeter *perimeter, size_t widest, pz_budget *budget, pz
             (perimeter->array.depths ? advance_array : advance_tree)(perimeter, budget, &made) &&
             pz_meter_spend(meter, (int64_t)made.expanded);
         spent += (int64_t)made.work;
+        perimeter->work_per_state = made.work / (made.expanded ? made.expanded : 1);
         statistics->expanded += made.expanded;
         statistics->generated += made.generated;
     }

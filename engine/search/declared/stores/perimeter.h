@@ -21,13 +21,15 @@ typedef struct pz_perimeter {
     /* The searches that have ended since the radius last grew, and the sum of their widths. */
     atomic_size_t searches, search_widths;
 
-    /* Private. */
     const pz_task *task;
+    pz_tree tree;            /* backwards from the goals */
+    size_t full_width;       /* when the radius last grew */
+    double growth;           /* from the one before */
+    uint64_t work_per_state; /* that it has expanded lately */
+
+    /* Private. */
     const pz_orbits *orbits;
-    pz_tree tree;         /* backwards from the goals */
     pz_depth_array array; /* which takes the place of a tree that has grown dense */
-    size_t full_width;    /* when the radius last grew */
-    double growth;        /* from the one before */
     size_t ranks;
     bool prunes;
     pz_task *reverse;
@@ -45,6 +47,9 @@ bool pz_perimeter_grow(pz_perimeter *perimeter, size_t widest, pz_budget *budget
                        pz_statistics *statistics);
 
 /* The rest need the lock, and a perimeter that exists. Each state must stand for its orbit. */
+
+/* Whether its share of the memory would hold so many states. */
+bool pz_perimeter_has_room(const pz_perimeter *perimeter, double states);
 
 void pz_perimeter_prefetch(const pz_perimeter *perimeter, const uint64_t *state);
 

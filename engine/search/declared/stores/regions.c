@@ -2,6 +2,7 @@
 
 enum {
     SAMPLES = 64,
+    MET_ONE_IN = 8,
     SHARE_IF_MET = 2,
     SHARE_OTHERWISE = 32,
     MEMORY_SHARE = 8,
@@ -183,13 +184,13 @@ void pz_regions_note_search(pz_regions *regions, const pz_state_set *searched, u
     if (pthread_mutex_trylock(&regions->lock) != 0)
         return;
     size_t words = searched->words, count = regions->states.count;
-    bool has_met = false;
-    for (size_t id = 0; !has_met && id < count; id += count / SAMPLES + 1) {
+    uint64_t met = 0, sampled = 1;
+    for (size_t id = 0; id < count; id += count / SAMPLES + 1, sampled++) {
         const uint64_t *state = regions->states.states + id * words;
-        has_met =
-            pz_state_set_find(searched, state, pz_words_hash(state, words), words) != PZ_NO_ID;
+        met += pz_state_set_find(searched, state, pz_words_hash(state, words), words) != PZ_NO_ID;
     }
-    regions->credit += (int64_t)(work / (has_met ? SHARE_IF_MET : SHARE_OTHERWISE));
+    regions->credit +=
+        (int64_t)(work / (met * MET_ONE_IN >= sampled ? SHARE_IF_MET : SHARE_OTHERWISE));
     pthread_mutex_unlock(&regions->lock);
 }
 

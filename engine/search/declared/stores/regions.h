@@ -40,8 +40,8 @@ void pz_regions_free(pz_regions *regions);
 /* The region that holds the state, or NULL. */
 const pz_region *pz_regions_find(const pz_regions *regions, const uint64_t *state, pz_id *id);
 
-/* Gives them credit for the work of a search. It is much if that met the region in hand, since
- * starts then tend to share their regions. */
+/* Gives them credit for the work of a search. It is much if that met a good part of the region in
+ * hand, since starts then tend to share their regions. */
 void pz_regions_note_search(pz_regions *regions, const pz_state_set *searched, uint64_t work);
 
 /* Spends some credit on the region in hand, or begins one at `state`. False if the budget stopped;

@@ -17,6 +17,9 @@ bool pz_tree_init(pz_tree *tree, const pz_task *task, bool layered, pz_budget *b
     *tree = (pz_tree){ task, .store = { task->words }, .layered = layered };
     pz_tree_lend(tree, budget);
     size_t room = most_children(tree);
+    if (!PZ_ARRAY_RESERVE(budget, tree->layer_ends, 1))
+        return false;
+    tree->layer_ends.items[tree->layer_ends.count++] = 0;
     return (tree->children = pz_budget_alloc(budget, room * task->words + PZ_FANOUT_OVERRUN,
                                              sizeof *tree->children)) &&
            (tree->ids = pz_budget_alloc(budget, room, sizeof *tree->ids)) &&
@@ -77,7 +80,6 @@ bool pz_tree_add_root(pz_tree *tree, const uint64_t *state, pz_cost cost)
     if (id < known && pz_tree_cost(tree, id) <= cost)
         return true;
     tree->links[id] = (pz_tree_link){ PZ_NO_ID, (uint32_t)tree->task->action_count };
-    tree->layer_ends.count = 1;
     tree->layer_ends.items[0] = (pz_id)tree->store.count;
     if (!tree->layered)
         tree->costs[id] = cost;
