@@ -9,6 +9,9 @@
  * too many, or memory ran out. */
 pz_task *pz_task_reverse(const pz_task *task);
 
+/* More are not worth searching back from. */
+#define PZ_MOST_GOAL_STATES (1 << 20)
+
 typedef struct pz_state_list {
     uint64_t *states; /* end to end; free them with pz_memory_free */
     size_t count;

@@ -24,23 +24,11 @@ static void pick_goal(const pz_task *task, pz_random *random, uint64_t *state)
     }
 }
 
-static void wander(const pz_task *task, int steps, pz_random *random, uint64_t *state)
-{
-    uint32_t *legal = pz_memory_alloc(task->arena.memory, task->max_successors, sizeof *legal);
-    uint64_t next[PZ_MAX_STATE_WORDS];
-    for (size_t count; legal && steps > 0 && (count = pz_task_legal(task, state, legal)) > 0;
-         steps--) {
-        pz_task_apply(task, legal[pz_random_below(random, count)], state, next, task->words);
-        pz_state_assign(state, next, task->words);
-    }
-    pz_memory_free(legal);
-}
-
 /* Goes forwards where the task cannot be reversed. */
 static void wander_back(const pz_task *task, int steps, pz_random *random, uint64_t *state)
 {
     pz_task *reverse = pz_task_reverse(task);
-    wander(reverse ? reverse : task, steps, random, state);
+    pz_task_wander(reverse ? reverse : task, steps, random, state);
     pz_task_free(reverse);
 }
 
@@ -77,7 +65,8 @@ static void mutate(const pz_level *level, pz_random *random, pz_host *host)
     pz_ruleset *ruleset = pz_ruleset_hold(host, level);
     pz_task_pack(ruleset->task, ((const pz_problem *)level)->start, state);
     int steps = pz_random_between(random, 1, LONGEST_CHANGE);
-    (pz_random_below(random, 4) ? wander_back : wander)(ruleset->task, steps, random, state);
+    (pz_random_below(random, 4) ? wander_back : pz_task_wander)(ruleset->task, steps, random,
+                                                                state);
     unpack(ruleset->task, state, values);
     pz_ruleset_release(ruleset);
     pz_declared_rules_of(host)->write(level, values, host);

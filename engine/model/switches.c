@@ -30,6 +30,7 @@ const pz_option pz_switch_options[] = {
     { SWITCH(symmetry), .help = "treat mirror images of a state as one" },
     { SWITCH(move_pruning), .help = "skip pairs of moves that a better sequence replaces" },
     { SWITCH(reverse), .help = "search back from the goals, and keep that for later cases" },
+    { SWITCH(multiset), .help = "search back only from goals with the same pieces as the start" },
     { SWITCH(ranks), .help = "keep the states round the goals in an array, once they are many" },
     { SWITCH(regions), .help = "solve all that a start can reach, for later cases" },
     { SWITCH(invariants), .help = "refute starts by sums and parities that no move changes" },

@@ -19,7 +19,7 @@ typedef struct pz_switches {
     int64_t after; /* states to expand before anything is derived */
     int method;    /* a pz_method_choice */
     bool narrowing, groups, dual, avatar, product, implications, census, traps, sorting, walks;
-    bool symmetry, move_pruning, reverse, ranks, regions;
+    bool symmetry, move_pruning, reverse, multiset, ranks, regions;
     bool invariants, patterns, dispatch, gaps, tours, potentials;
 
     /* These are not options. */

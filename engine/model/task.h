@@ -10,6 +10,7 @@
 
 #include <puzzle/bits.h>
 #include <puzzle/ext/model.h>
+#include <puzzle/random.h>
 
 /* No variable, value, fact or action. */
 #define PZ_NONE UINT32_MAX
@@ -208,6 +209,9 @@ static inline bool pz_task_is_goal(const pz_task *task, const uint64_t *state)
 {
     return pz_matches_any(&task->goal_matcher, state);
 }
+
+/* Takes so many random moves, or fewer if it gets stuck or memory runs out. */
+void pz_task_wander(const pz_task *task, int steps, pz_random *random, uint64_t *state);
 
 void pz_task_apply_maps(const pz_task *task, size_t action, const uint64_t *from, uint64_t *to);
 

@@ -19,6 +19,7 @@ from harness import (
 
 sys.path.append(str(SOURCE / "tests/bench"))
 
+import ladder_others as others
 import ladder_puzzles as rungs
 import ladder_relatives as relatives
 from ladder_rules import Rules, disguised, lines
@@ -56,6 +57,18 @@ class Derivations(unittest.TestCase):
 
     def test_burnt_pancakes_have_gaps(self):
         self.check(relatives.burnt, {"cases": 9, "size": 11}, "at most 1 of 22 pairs")
+
+    def test_faces_that_look_alike_are_told_apart_by_the_sizes(self):
+        self.check(others.scorched, {"cases": 9, "size": 11}, "at most 1 of 22 pairs")
+
+    def test_a_player_among_the_cells_gets_walks_and_tours_for_each_start(self):
+        size = {"cases": 4, "side": 13, "count": 14}
+        self.check(others.dots, size, "derived avatar", "narrowing", "14 things for 1 walker")
+
+    @without_sanitizer
+    def test_a_larger_perimeter_is_foreseen_to_beat_weak_gaps(self):
+        size = {"cases": 200, "scramble": 11}
+        self.check(others.spin, size, r"bidirectional had \d+% of the work and finished 1\d\d")
 
     def test_flags_for_pegs_are_merged_and_the_spare_pegs_are_alike(self):
         self.check(rungs.hanoi, {"discs": 8}, "8 variables do the work of 32", "up to 6")
@@ -155,6 +168,37 @@ class AgainstTheCoreRules(unittest.TestCase):
         for vectors in ("on", "off"):
             flags = "--set=psvn.derive_method=gaps", f"--set=engine.vectors={vectors}"
             self.check(rules, starts, evidence, flags=(*flags, "--set=psvn.derive_after=0"))
+
+    def test_a_partial_goal_is_filled_with_the_pieces_of_the_start(self):
+        rules = Rules([12] * 12)
+        for first in range(9):
+            rules.permutation(f"turn{first}", {first + i: first + (i + 1) % 4 for i in range(4)})
+        rules.goal({0: 0, 1: 1, 2: 2, 3: 3, 4: 4})
+        starts = [Random(seed).sample(range(12), 12) for seed in range(3)]
+        evidence = "72 values do the work of 144", "derived multiset", "shortened [1-3]"
+        self.check(rules, starts, *evidence, flags=["--set=psvn.derive_method=bidirectional"])
+
+    def test_a_symmetry_that_moves_no_state_of_the_puzzle_is_left_out(self):
+        """Each wheel can be turned together with its colours, but only the swap is of use."""
+        rules = Rules([14] * 14)
+        for first in (0, 7):
+            rules.permutation(f"turn{first}", {first + i: first + (i + 1) % 7 for i in range(7)})
+        rules.goal({i: i for i in range(14)})
+        starts = [[3, 4, 5, 6, 0, 1, 2, 8, 9, 10, 11, 12, 13, 7]]
+        self.check(rules, starts, "for up to 2\n", flags=["--set=psvn.derive_after=0"])
+
+    def test_kinds_that_never_change_are_compared_once(self):
+        """Any two tiles of one kind may be taken, for the distance between them."""
+        count = 40
+        rules = Rules([16] * count + [2] * count)
+        for a, b in itertools.combinations(range(count), 2):
+            present = {count + a: 1, count + b: 1} | dict.fromkeys(range(count, count + a), 0)
+            taken = {count + a: 0, count + b: 0}
+            rules.rule(f"take{a}_{b}", {a: "X", b: "X"} | present, taken, b - a)
+        rules.goal(dict.fromkeys(range(count, 2 * count), 0))
+        kinds = [Random(seed).sample([*range(10)] * 4, count) for seed in range(3)]
+        starts = [row + [1] * count for row in kinds]
+        self.check(rules, starts, "120 values do the work", flags=["--set=psvn.derive_after=0"])
 
     def test_reversals_have_a_gap_at_each_end(self):
         ends = itertools.combinations(range(7), 2)

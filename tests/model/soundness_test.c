@@ -33,11 +33,12 @@ static const pz_game game = { .version = PZ_INTERFACE_VERSION,
                               .extensions = extensions,
                               .rules_version = 1 };
 
-static const char *const derivations[] = {
-    "groups",   "walks",     "invariants", "symmetry", "reverse", "move_pruning", "patterns",
-    "gaps",     "tours",     "potentials", "regions",  "sorting", "product",      "dual",
-    "dispatch", "narrowing", "census",     "traps",    "ranks",   "implications", "avatar"
-};
+static const char *const derivations[] = { "groups",  "walks",        "invariants", "symmetry",
+                                           "reverse", "move_pruning", "patterns",   "gaps",
+                                           "tours",   "potentials",   "regions",    "sorting",
+                                           "product", "dual",         "dispatch",   "narrowing",
+                                           "census",  "traps",        "ranks",      "implications",
+                                           "avatar",  "multiset" };
 
 typedef struct configuration {
     const char *on; /* the derivations, or NULL for all */
@@ -63,6 +64,7 @@ static const configuration configurations[] = {
     { "narrowing", METHOD(bidirectional), "derived narrowing" },
     { "census reverse", METHOD(bidirectional), "derived census" },
     { "implications reverse", METHOD(bidirectional), "drops 1 variables" },
+    { "multiset reverse symmetry", METHOD(bidirectional), "derived multiset" },
     { "traps", METHOD(bidirectional), "derived traps" },
     { "reverse ranks symmetry", METHOD(bidirectional), "by rank" },
     { "dual", METHOD(bidirectional), "derived dual" },
@@ -76,6 +78,7 @@ static const configuration configurations[] = {
     { "gaps move_pruning", .evidence = "at most 2", .settings = METHOD(gaps) CAUTIOUS },
     { "invariants", METHOD(bidirectional), "invariants: refuted 1" },
     { "invariants", METHOD(dfs), "derived grading" },
+    { "invariants tours", METHOD(dfs), "derived grading" },
     { "invariants potentials", METHOD(dfs), "derived potentials" },
     { "symmetry", METHOD(bidirectional), "derived symmetry" },
     { "reverse", METHOD(bidirectional), "derived reverse" },

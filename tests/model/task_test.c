@@ -211,12 +211,15 @@ START_TEST(one_image_stands_for_an_orbit)
     } rings[] = { { 3, 2, 2 },   { 4, 3, 8 },   { 7, 2, 14 }, { 12, 5, 24 },
                   { 17, 9, 34 }, { 24, 5, 48 }, { 32, 9, 2 } };
     pz_task *task = ring_task(rings[_i].count, rings[_i].size);
-    pz_symmetries group = pz_symmetries_find(task, rings[_i].order);
+    pz_random random = pz_random_stream((uint64_t)_i, 2);
+    uint64_t start[PZ_MAX_STATE_WORDS];
+    random_state(task, &random, start);
+    pz_state_put(task, start, 0, !pz_state_get(task, start, 1));
+    pz_symmetries group = pz_symmetries_find(task, start, rings[_i].order);
     pz_orbits orbits, quick;
     pz_orbits_init(&orbits, task, &group, 0);
     pz_orbits_init(&quick, task, &group, pz_cpu_features());
     ck_assert_uint_eq(orbits.group_size, rings[_i].order);
-    pz_random random = pz_random_stream((uint64_t)_i, 2);
     for (int i = 0; i < 10 * STATES; i++) {
         uint64_t state[PZ_MAX_STATE_WORDS];
         random_state(task, &random, state);

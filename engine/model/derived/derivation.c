@@ -14,6 +14,7 @@ enum {
     /* In nanoseconds. */
     STEP_WORK = 8,
     ROW_ENTRY_WORK = 10,
+    GRADING_WORK = 2000000, /* that a likely one is worth */
     SCHEME_WORK = 2000000
 };
 
@@ -27,7 +28,7 @@ static uint64_t first_database_price(const pz_derivation *derivation)
     return SCHEME_WORK + ROW_ENTRY_WORK * task->action_count * task->fact_count;
 }
 
-static void derive_cheap_parts(pz_derivation *derivation)
+static void derive_cheap_parts(pz_derivation *derivation, const uint64_t *start)
 {
     const pz_switches *switches = &derivation->switches;
     const pz_task *task = derivation->task;
@@ -37,7 +38,8 @@ static void derive_cheap_parts(pz_derivation *derivation)
      * images. */
     if (switches->symmetry && !derivation->tours) {
         size_t most = pz_orbits_affordable(task);
-        derivation->symmetries = pz_symmetries_find(task, most > 1 ? most : SYMMETRIES_FOR_LOOKUPS);
+        derivation->symmetries =
+            pz_symmetries_find(task, start, most > 1 ? most : SYMMETRIES_FOR_LOOKUPS);
         pz_orbits_init(&derivation->orbits, task, &derivation->symmetries, switches->cpu);
     }
     if (switches->reverse)
@@ -58,11 +60,15 @@ pz_derivation *pz_derivation_new(const pz_task *task, const pz_switches *switche
     pz_rewriting *rewriting = &derivation->rewriting;
     pz_rewriting_init(rewriting, task, switches, state);
     derivation->task = rewriting->walks.task ? rewriting->walks.task : rewriting->stepwise;
-    derive_cheap_parts(derivation);
+    uint64_t stepwise[PZ_MAX_STATE_WORDS], composed[PZ_MAX_STATE_WORDS] = { 0 };
+    pz_rewrite_state(rewriting, state, stepwise);
+    derive_cheap_parts(derivation, rewriting->walks.task ? composed : stepwise);
 
     int64_t entries = switches->after < FIRST_ENTRIES / 2 ? 2 * switches->after : FIRST_ENTRIES;
     derivation->most_entries = entries > FEWEST_ENTRIES ? (size_t)entries : FEWEST_ENTRIES;
     derivation->invariants_price = pz_invariants_price(derivation->task);
+    if (derivation->invariants_price <= GRADING_WORK && pz_grading_is_likely(derivation->task))
+        derivation->invariants_price = 0;
     derivation->database_price = first_database_price(derivation);
     return derivation;
 }

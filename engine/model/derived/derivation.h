@@ -31,7 +31,7 @@ typedef struct pz_derivation {
     pz_tours *tours; /* one for each walker, or NULL */
     size_t tour_count;
 
-    uint64_t invariants_price;
+    uint64_t invariants_price; /* 0 where they are likely to give a grading */
 
     /* Each is NULL until it is derived, and then stays valid. */
     const pz_invariants *_Atomic invariants;

@@ -43,11 +43,16 @@ static void order_independent(pz_move_pruning *pruning, const pz_task *task, pz_
     }
 }
 
-static void forbid_undoing(pz_move_pruning *pruning, const pz_task *task)
+/* Only actions that write the same variables can undo each other. */
+static void forbid_undoing(pz_move_pruning *pruning, const pz_task *task, pz_arena *scratch)
 {
-    for (size_t i = 0; i < task->action_count; i++)
+    uint64_t *written = pz_arena_alloc(scratch, task->action_count, sizeof *written);
+    for (size_t i = 0; written && i < task->action_count; i++)
+        PZ_FOR_EFFECTS (effect, &task->actions[i])
+            written[i] += pz_mix(effect->variable + 1);
+    for (size_t i = 0; written && i < task->action_count; i++)
         for (size_t j = 0; j < task->action_count; j++)
-            if (pz_action_undoes(task, j, i))
+            if (written[i] == written[j] && pz_action_undoes(task, j, i))
                 rule_out(pruning, task, i, j);
 }
 
@@ -151,7 +156,7 @@ pz_move_pruning pz_move_pruning_derive(const pz_task *task)
     memset(pruning.followers, 0xff, words * sizeof *pruning.followers);
     pz_arena scratch = { .memory = task->arena.memory };
     order_independent(&pruning, task, &scratch);
-    forbid_undoing(&pruning, task);
+    forbid_undoing(&pruning, task, &scratch);
     merge_equal(&pruning, task, &scratch);
     pz_arena_free(&scratch);
     return pruning;

@@ -8,6 +8,8 @@
 
 enum { MOST_EDGES = 1 << 18, MOST_LEVELS = 48, MOST_ROUNDS = 400, MOST_STEPS = 1 << 23 };
 
+enum { SAMPLES = 4, STEPS_PER_SAMPLE = 24 };
+
 /* Vertices are numbered: facts, variables, copies, actions, goals. Unused ends repeat the last one.
  */
 typedef struct hyperedge {
@@ -38,6 +40,7 @@ typedef struct symmetry_finder {
     size_t depth;
     ranked *first_order, *trial_order;
     uint32_t *mapping; /* by vertex */
+    uint64_t *samples; /* states that the start leads to, end to end */
     pz_arena arena;
 } symmetry_finder;
 
@@ -310,6 +313,37 @@ static bool descend(symmetry_finder *self, size_t level, const uint64_t *colours
     return false;
 }
 
+static bool fixes(const pz_task *task, const uint32_t *images, const uint64_t *state)
+{
+    for (uint32_t variable = 0; variable < task->variable_count; variable++)
+        if (!pz_fact_holds(task, state,
+                           images[pz_fact(task, variable, pz_state_get(task, state, variable))]))
+            return false;
+    return true;
+}
+
+static bool take_samples(symmetry_finder *self, const uint64_t *start)
+{
+    const pz_task *task = self->task;
+    pz_random random = pz_random_stream(0, 0);
+    if (!PZ_ARENA_NEW(&self->arena, self->samples, SAMPLES * task->words))
+        return false;
+    for (size_t i = 0; i < SAMPLES; i++) {
+        pz_state_assign(self->samples + i * task->words, start, task->words);
+        pz_task_wander(task, STEPS_PER_SAMPLE, &random, self->samples + i * task->words);
+    }
+    return true;
+}
+
+/* Such as turning a corner's three stickers and their three colours alike. It saves nothing. */
+static bool is_idle(const symmetry_finder *self, const uint32_t *images)
+{
+    for (size_t i = 0; i < SAMPLES; i++)
+        if (!fixes(self->task, images, self->samples + i * self->task->words))
+            return false;
+    return true;
+}
+
 static bool contains(const pz_symmetries *group, const uint32_t *element, size_t facts)
 {
     for (size_t i = 0; i < group->count; i++)
@@ -319,10 +353,11 @@ static bool contains(const pz_symmetries *group, const uint32_t *element, size_t
 }
 
 /* Adds an element and all products. There must be room for one more than `most`. If the group would
- * grow past that, it stays as it was. */
-static bool extend(pz_symmetries *group, const uint32_t *element, size_t facts, size_t most)
+ * grow past that, or gain an idle element, it stays as it was. */
+static bool extend(const symmetry_finder *self, pz_symmetries *group, size_t most)
 {
-    size_t before = group->count;
+    const uint32_t *element = self->mapping;
+    size_t before = group->count, facts = self->task->fact_count;
     memcpy(group->images + group->count++ * facts, element, facts * sizeof *element);
     for (size_t i = 1; i < group->count && group->count <= most; i++)
         for (size_t j = 1; j <= before && group->count <= most; j++) {
@@ -332,6 +367,8 @@ static bool extend(pz_symmetries *group, const uint32_t *element, size_t facts, 
             group->count += !contains(group, product, facts);
         }
     bool fits = group->count <= most;
+    for (size_t i = before; fits && i < group->count; i++)
+        fits = !is_idle(self, group->images + i * facts);
     group->count = fits ? group->count : before;
     return fits;
 }
@@ -354,14 +391,14 @@ static void collect(symmetry_finder *self, pz_symmetries *group, size_t most)
         for (uint32_t fact = 0; fact < facts && 2 * group->count <= most; fact++)
             if (!reaches(group, facts, self->singled[level], fact) &&
                 descend(self, level, self->first[level], fact))
-                extend(group, self->mapping, facts, most);
+                extend(self, group, most);
 }
 
-pz_symmetries pz_symmetries_find(const pz_task *task, size_t most)
+pz_symmetries pz_symmetries_find(const pz_task *task, const uint64_t *start, size_t most)
 {
     symmetry_finder self = { task, .arena.memory = task->arena.memory };
     pz_symmetries group = { 0 };
-    if (most > 1 && build_graph(&self) && descend_first(&self))
+    if (most > 1 && build_graph(&self) && descend_first(&self) && take_samples(&self, start))
         group.images =
             pz_memory_alloc(self.arena.memory, (most + 1) * task->fact_count, sizeof *group.images);
     if (group.images)
@@ -384,15 +421,8 @@ void pz_symmetry_apply(const pz_task *task, const uint32_t *images, const uint64
 
 bool pz_symmetries_fix(const pz_symmetries *group, const pz_task *task, const uint64_t *state)
 {
-    for (size_t i = 1; i < group->count; i++) {
-        const uint32_t *images = group->images + i * task->fact_count;
-        uint32_t variable = 0;
-        while (variable < task->variable_count &&
-               pz_fact_holds(task, state,
-                             images[pz_fact(task, variable, pz_state_get(task, state, variable))]))
-            variable++;
-        if (variable == task->variable_count)
+    for (size_t i = 1; i < group->count; i++)
+        if (fixes(task, group->images + i * task->fact_count, state))
             return true;
-    }
     return false;
 }

@@ -11,9 +11,10 @@ typedef struct pz_symmetries {
     uint32_t *images; /* for each element, the image of each fact; free it with pz_memory_free */
 } pz_symmetries;
 
-/* Finds a group of at most `most` elements, with a bounded effort. `count` is 0 if it finds only
- * the identity, or memory runs out. */
-pz_symmetries pz_symmetries_find(const pz_task *task, size_t most);
+/* Finds a group of at most `most` elements, with a bounded effort. It holds for all states, but is
+ * chosen to move those that `start` leads to. `count` is 0 if it finds only the identity, or memory
+ * runs out. */
+pz_symmetries pz_symmetries_find(const pz_task *task, const uint64_t *start, size_t most);
 
 void pz_symmetry_apply(const pz_task *task, const uint32_t *images, const uint64_t *state,
                        uint64_t *image);

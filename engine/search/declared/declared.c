@@ -9,6 +9,7 @@
 
 enum {
     MOST_SHARED = 4,
+    SHRINKING = 16, /* if one start needs so small a part of the actions, others will too */
     /* Once the plain search has failed so often, it gets one part in SHORTENING of its states. */
     PLAIN_PATIENCE = 2,
     SHORTENING = 16
@@ -147,7 +148,10 @@ static pz_status solve_in_common(staged_solver *self, pz_search *search, pz_swit
         if (!portfolio)
             return run_out(search);
         switches.implications = false; /* mutexes that fail one more start will fail most */
-        if (!restate(portfolio, start, &restated))
+        bool serves = restate(portfolio, start, &restated);
+        if (!serves && restated.task->action_count * SHRINKING <= start->task->action_count)
+            break;
+        if (!serves)
             continue;
         if (*(verdict = &self->suitability[1 + i]) == UNDECIDED)
             *verdict =

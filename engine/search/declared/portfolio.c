@@ -162,7 +162,7 @@ static bool invariants_are_due(const portfolio_run *self)
 {
     const pz_switches *switches = &self->instance.derivation->switches;
     uint64_t price = self->instance.derivation->invariants_price;
-    return switches->invariants && (switches->after == 0 || self->work / CASE_PATIENCE > price ||
+    return switches->invariants && (switches->after == 0 || self->work / CASE_PATIENCE >= price ||
                                     self->portfolio_work / RUN_PATIENCE > price);
 }
 

@@ -30,6 +30,8 @@ static void report_rewriting(const pz_rewriting *rewriting, pz_text *lines)
     if (rewriting->trapped_actions > 0)
         pz_text_printf(lines, "derived traps: drops %zu moves that lead to dead ends\n",
                        rewriting->trapped_actions);
+    if (rewriting->multiset.size)
+        pz_text_add(lines, "derived multiset: only goals with the start's pieces count\n");
     if (walks->task)
         pz_text_printf(
             lines,

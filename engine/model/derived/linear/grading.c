@@ -84,3 +84,28 @@ pz_cost pz_grading_cost_left(const pz_grading *grading, const uint64_t *state)
         sum += grading->weights[pz_fact(task, variable, pz_state_get(task, state, variable))];
     return sum < 0 || sum % grading->parts ? PZ_DEAD_END : (pz_cost)(sum / grading->parts);
 }
+
+static bool uses_up(const pz_task *task, const pz_action *action, const bool *is_made)
+{
+    PZ_FOR_EFFECTS (effect, action) {
+        uint32_t old = pz_action_requires(action, effect->variable);
+        if (old != PZ_NONE && !is_made[pz_fact(task, effect->variable, old)])
+            return true;
+    }
+    return false;
+}
+
+bool pz_grading_is_likely(const pz_task *task)
+{
+    bool *is_made = task->least_cost == task->greatest_cost && pz_task_only_sets(task)
+                        ? pz_memory_alloc(task->arena.memory, task->fact_count, sizeof *is_made)
+                        : NULL;
+    bool is_likely = is_made;
+    for (size_t i = 0; is_made && i < task->action_count; i++)
+        PZ_FOR_EFFECTS (effect, &task->actions[i])
+            is_made[pz_fact(task, effect->variable, effect->value)] = true;
+    for (size_t i = 0; is_likely && i < task->action_count; i++)
+        is_likely = uses_up(task, &task->actions[i], is_made);
+    pz_memory_free(is_made);
+    return is_likely;
+}

@@ -21,4 +21,8 @@ bool pz_grading_derive(pz_grading *grading, const pz_invariants *invariants, pz_
 /* What any solution from the state costs, or PZ_DEAD_END if the weights allow none. */
 pz_cost pz_grading_cost_left(const pz_grading *grading, const uint64_t *state);
 
+/* Whether all actions cost the same, and each uses up a fact that none brings back. Such a task is
+ * likely to have a grading. False if memory ran out. */
+bool pz_grading_is_likely(const pz_task *task);
+
 #endif

@@ -6,7 +6,7 @@
 #include "model/derived/patterns/numbering.h"
 #include "model/reverse.h"
 
-enum { BATCH = 128, POLL_INTERVAL = 1 << 14 };
+enum { BATCH = 128, MATCHING_PER_STEP = 24 /* rough nanoseconds */, POLL_INTERVAL = 1 << 14 };
 
 typedef PZ_ARRAY(uint32_t) number_queue;
 
@@ -20,6 +20,11 @@ typedef struct filling {
     uint32_t *legal;
     uint64_t work;
 } filling;
+
+static uint64_t steps_to_match(const filling *self)
+{
+    return 1 + self->reverse->action_matcher.work / MATCHING_PER_STEP;
+}
 
 static bool make_room(const filling *self, number_queue *queue)
 {
@@ -49,7 +54,7 @@ static size_t expand_batch(filling *self, size_t *next, uint8_t depth)
     }
     for (size_t i = 0; i < count; i++)
         entries[listed[i]] = entries[listed[i]] > depth ? depth + 1 : entries[listed[i]];
-    self->work += taken + count;
+    self->work += taken * steps_to_match(self) + count;
     return taken;
 }
 
@@ -99,7 +104,7 @@ static bool fill_by_relaxing(filling *self)
             if ((i % POLL_INTERVAL == 0 && !pz_budget_poll(self->budget)) ||
                 !make_room(self, &self->later) || !make_room(self, &self->now))
                 return false;
-            self->work += 1 + relax(self, self->now.items[i]);
+            self->work += steps_to_match(self) + relax(self, self->now.items[i]);
         }
         number_queue spent = self->now;
         self->now = self->later;

@@ -7,6 +7,9 @@ typedef struct narrower {
     const pz_task *task;
     uint32_t *links; /* by variable: another of its class, or itself if it stands for the class */
     bool *is_kept;   /* by fact of a variable that stands for its class */
+    bool *is_named;  /* likewise: something tells it from the other values */
+    uint32_t
+        *constants;  /* by variable: its value, if the narrowing is tight and nothing writes it */
     uint32_t *sizes; /* of the new variables */
     pz_arena arena;
 } narrower;
@@ -18,17 +21,55 @@ static uint32_t class_of(const narrower *self, uint32_t variable)
     return variable;
 }
 
+/* A comparison with a constant is a required value, and a copy of one is a stored value. */
+static pz_condition resolved_condition(const narrower *self, pz_condition condition)
+{
+    if (condition.kind != PZ_IF_SAME)
+        return condition;
+    if (self->constants[condition.variable] != PZ_NONE)
+        return (pz_condition){ PZ_IF_EQUAL, condition.operand,
+                               self->constants[condition.variable] };
+    if (self->constants[condition.operand] != PZ_NONE)
+        return (pz_condition){ PZ_IF_EQUAL, condition.variable,
+                               self->constants[condition.operand] };
+    return condition;
+}
+
+static pz_action_effect resolved_effect(const narrower *self, const pz_action_effect *effect)
+{
+    if (effect->source == PZ_NONE || self->constants[effect->source] == PZ_NONE)
+        return *effect;
+    return (
+        pz_action_effect){ effect->variable, PZ_NONE,
+                           pz_effect_result(self->task, effect, self->constants[effect->source]) };
+}
+
+static void find_constants(const narrower *self, const uint64_t *state, bool is_tight)
+{
+    const pz_task *task = self->task;
+    for (size_t variable = 0; variable < task->variable_count; variable++)
+        self->constants[variable] = is_tight ? pz_state_get(task, state, variable) : PZ_NONE;
+    for (size_t i = 0; i < task->action_count; i++)
+        PZ_FOR_EFFECTS (effect, &task->actions[i])
+            self->constants[effect->variable] = PZ_NONE;
+}
+
 static void join_classes(const narrower *self, const pz_action *actions, size_t count)
 {
     for (const pz_action *action = actions; action < actions + count; action++) {
         PZ_FOR_CONDITIONS (condition, action)
-            if (condition->kind == PZ_IF_SAME)
+            if (resolved_condition(self, *condition).kind == PZ_IF_SAME)
                 self->links[class_of(self, condition->variable)] =
                     class_of(self, condition->operand);
         PZ_FOR_EFFECTS (effect, action)
-            if (effect->source != PZ_NONE && effect->value == PZ_NONE)
+            if (resolved_effect(self, effect).source != PZ_NONE && effect->value == PZ_NONE)
                 self->links[class_of(self, effect->variable)] = class_of(self, effect->source);
     }
+}
+
+static bool *named_in(const narrower *self, uint32_t variable)
+{
+    return self->is_named + self->task->first_fact[class_of(self, variable)];
 }
 
 static bool *kept_by(const narrower *self, uint32_t variable)
@@ -38,10 +79,11 @@ static bool *kept_by(const narrower *self, uint32_t variable)
 
 static bool may_be_legal(const narrower *self, const pz_action *action)
 {
-    PZ_FOR_CONDITIONS (condition, action)
-        if (condition->kind == PZ_IF_EQUAL &&
-            !kept_by(self, condition->variable)[condition->operand])
+    PZ_FOR_CONDITIONS (each, action) {
+        pz_condition condition = resolved_condition(self, *each);
+        if (condition.kind == PZ_IF_EQUAL && !kept_by(self, condition.variable)[condition.operand])
             return false;
+    }
     return true;
 }
 
@@ -52,13 +94,13 @@ static bool keep_stored_values(const narrower *self)
     bool added = false;
     for (const pz_action *action = task->actions; action < task->actions + task->action_count;
          action++)
-        for (uint32_t i = may_be_legal(self, action) ? action->effect_count : 0; i-- > 0;)
-            if (action->effects[i].source == PZ_NONE) {
-                bool *is_kept =
-                    &kept_by(self, action->effects[i].variable)[action->effects[i].value];
-                added |= !*is_kept;
-                *is_kept = true;
+        for (uint32_t i = may_be_legal(self, action) ? action->effect_count : 0; i-- > 0;) {
+            pz_action_effect effect = resolved_effect(self, &action->effects[i]);
+            if (effect.source == PZ_NONE) {
+                added |= !kept_by(self, effect.variable)[effect.value];
+                kept_by(self, effect.variable)[effect.value] = true;
             }
+        }
     return added;
 }
 
@@ -69,18 +111,35 @@ static void choose_values(const narrower *self, const uint64_t *state, bool is_t
         kept_by(self, variable)[pz_state_get(task, state, variable)] = true;
     for (size_t i = 0; i < task->goal_count; i++)
         PZ_FOR_CONDITIONS (condition, &task->goals[i])
-            if (condition->kind == PZ_IF_EQUAL)
+            if (condition->kind == PZ_IF_EQUAL && self->constants[condition->variable] == PZ_NONE)
                 kept_by(self, condition->variable)[condition->operand] = true;
     for (size_t i = 0; i < task->action_count; i++)
-        PZ_FOR_EFFECTS (effect, &task->actions[i]) {
-            bool maps = effect->source != PZ_NONE && effect->value != PZ_NONE;
-            if (maps || (effect->source == PZ_NONE && !is_tight))
-                memset(kept_by(self, effect->variable), true, task->sizes[effect->variable]);
-            if (maps)
-                memset(kept_by(self, effect->source), true, task->sizes[effect->source]);
+        PZ_FOR_EFFECTS (each, &task->actions[i]) {
+            pz_action_effect effect = resolved_effect(self, each);
+            bool maps = effect.source != PZ_NONE && effect.value != PZ_NONE;
+            if (maps || (effect.source == PZ_NONE && !is_tight))
+                memset(kept_by(self, effect.variable), true, task->sizes[effect.variable]);
+            if (maps) {
+                memset(kept_by(self, effect.source), true, task->sizes[effect.source]);
+                memset(named_in(self, effect.source), true, task->sizes[effect.source]);
+                memset(named_in(self, effect.variable), true, task->sizes[effect.variable]);
+            }
         }
     for (bool added = is_tight; added;)
         added = keep_stored_values(self);
+}
+
+static void note_names(const narrower *self, const pz_action *actions, size_t count)
+{
+    for (const pz_action *action = actions; action < actions + count; action++)
+        PZ_FOR_CONDITIONS (each, action) {
+            pz_condition condition = resolved_condition(self, *each);
+            if (condition.kind == PZ_IF_SAME)
+                memset(named_in(self, condition.variable), true,
+                       self->task->sizes[condition.variable]);
+            else
+                named_in(self, condition.variable)[condition.operand] = true;
+        }
 }
 
 /* False if memory ran out. Free the arena either way. */
@@ -90,68 +149,78 @@ static bool survey(narrower *self, const pz_task *task, const uint64_t *state, b
     PZ_ARENA_NEW(&self->arena, self->links, task->variable_count);
     PZ_ARENA_NEW(&self->arena, self->sizes, task->variable_count);
     PZ_ARENA_NEW(&self->arena, self->is_kept, task->fact_count);
+    PZ_ARENA_NEW(&self->arena, self->is_named, task->fact_count);
+    PZ_ARENA_NEW(&self->arena, self->constants, task->variable_count);
     if (self->arena.failed)
         return false;
+    find_constants(self, state, is_tight);
     for (uint32_t variable = 0; variable < task->variable_count; variable++)
         self->links[variable] = variable;
     join_classes(self, task->actions, task->action_count);
     join_classes(self, task->goals, task->goal_count);
     choose_values(self, state, is_tight);
+    note_names(self, task->actions, task->action_count);
+    note_names(self, task->goals, task->goal_count);
     return true;
 }
 
-/* Returns whether any is left out. */
+/* Returns whether there are fewer. */
 static bool number_values(const narrower *self, uint32_t *values)
 {
     uint32_t *sizes = self->sizes;
     const pz_task *task = self->task;
     bool narrows = false;
     for (uint32_t variable = 0; variable < task->variable_count; variable++) {
-        const bool *is_kept = kept_by(self, variable);
-        for (uint32_t value = 0; value < task->sizes[variable]; value++)
-            values[pz_fact(task, variable, value)] = is_kept[value] ? sizes[variable]++ : PZ_NONE;
+        const bool *is_kept = kept_by(self, variable), *is_named = named_in(self, variable);
+        uint32_t *numbers = values + task->first_fact[variable], unnamed = PZ_NONE;
+        for (uint32_t value = 0; value < task->sizes[variable]; value++) {
+            if (!is_kept[value])
+                numbers[value] = PZ_NONE;
+            else if (is_named[value])
+                numbers[value] = sizes[variable]++;
+            else
+                numbers[value] = unnamed = unnamed == PZ_NONE ? sizes[variable]++ : unnamed;
+        }
         narrows |= sizes[variable] < task->sizes[variable];
     }
     return narrows;
 }
 
-/* False if the action needs a value that is left out. */
-static bool add_parts(const pz_narrowing *narrowing, const pz_action *action, pz_builder *builder)
+static void add_action(const narrower *self, const uint32_t *values, const pz_action *action,
+                       pz_builder *builder)
 {
-    PZ_FOR_CONDITIONS (condition, action) {
-        uint32_t operand = condition->operand;
-        if (condition->kind != PZ_IF_SAME)
-            operand = narrowing->values[pz_fact(narrowing->from, condition->variable, operand)];
+    PZ_FOR_CONDITIONS (each, action) {
+        pz_condition condition = resolved_condition(self, *each);
+        uint32_t operand = condition.kind == PZ_IF_SAME
+                               ? condition.operand
+                               : values[pz_fact(self->task, condition.variable, condition.operand)];
         if (operand != PZ_NONE)
-            pz_builder_test(builder, condition->kind, condition->variable, operand);
-        else if (condition->kind == PZ_IF_EQUAL)
-            return false;
+            pz_builder_test(builder, condition.kind, condition.variable, operand);
     }
-    PZ_FOR_EFFECTS (effect, action)
-        if (effect->source == PZ_NONE)
-            pz_builder_set(
-                builder, effect->variable,
-                narrowing->values[pz_fact(narrowing->from, effect->variable, effect->value)]);
-        else
-            pz_builder_change(builder, *effect);
-    return true;
+    PZ_FOR_EFFECTS (each, action) {
+        pz_action_effect effect = resolved_effect(self, each);
+        if (effect.source == PZ_NONE)
+            effect.value = values[pz_fact(self->task, effect.variable, effect.value)];
+        pz_builder_change(builder, effect);
+    }
 }
 
-static pz_task *build(const pz_narrowing *narrowing, const uint32_t *sizes)
+static pz_task *build(const narrower *self, const uint32_t *values)
 {
-    const pz_task *from = narrowing->from;
+    const pz_task *from = self->task;
     pz_builder builder;
-    pz_builder_begin(&builder, sizes, from->variable_count, from->arena.memory);
+    pz_builder_begin(&builder, self->sizes, from->variable_count, from->arena.memory);
     pz_builder_add_table(&builder, from->tables, from->table_size);
     for (size_t i = 0; i < from->action_count; i++)
-        if (add_parts(narrowing, &from->actions[i], &builder))
+        if (may_be_legal(self, &from->actions[i])) {
+            add_action(self, values, &from->actions[i], &builder);
             pz_builder_end_action(&builder, from->actions[i].cost, from->actions[i].origin);
-        else
-            pz_builder_drop_action(&builder);
-    for (size_t i = 0; i < from->goal_count; i++) {
-        add_parts(narrowing, &from->goals[i], &builder);
-        pz_builder_end_goal(&builder);
-    }
+        }
+    for (size_t i = 0; i < from->goal_count; i++)
+        if (may_be_legal(self, &from->goals[i])) {
+            add_action(self, values, &from->goals[i], &builder);
+            pz_builder_end_goal(&builder);
+        }
     return pz_builder_finish(&builder);
 }
 
@@ -164,7 +233,7 @@ void pz_narrowing_init(pz_narrowing *narrowing, const pz_task *task, const uint6
     narrower self;
     if (survey(&self, task, state, is_tight) && narrowing->values &&
         number_values(&self, narrowing->values))
-        narrowing->task = build(narrowing, self.sizes);
+        narrowing->task = build(&self, narrowing->values);
     pz_arena_free(&self.arena);
 }
 

@@ -1,7 +1,9 @@
 /* Variables that only pass values among themselves never hold any that they did not start with, and
  * one that no action writes keeps its value. Leaving the other values out gives shorter states and
  * fewer actions. A tight narrowing also leaves out those that only illegal actions would store, as
- * far as that shows when no value is ever lost. It seldom serves another start. */
+ * far as that shows when no value is ever lost. It seldom serves another start.
+ *
+ * Values that no condition tells apart become one. */
 #ifndef PZ_MODEL_DERIVED_REWRITING_NARROWING_H
 #define PZ_MODEL_DERIVED_REWRITING_NARROWING_H
 

@@ -47,6 +47,8 @@ void pz_rewriting_init(pz_rewriting *self, const pz_task *task, const pz_switche
     adopt(self, self->sorted, declared, state);
     if (switches->walks)
         pz_walks_init(&self->walks, self->stepwise, state);
+    if (switches->multiset && switches->reverse && !self->walks.task)
+        self->multiset = pz_multiset_find(self->stepwise, state);
 }
 
 void pz_rewriting_free(pz_rewriting *self)
@@ -74,7 +76,8 @@ bool pz_rewrite_state(const pz_rewriting *self, const uint64_t *state, uint64_t 
     if (self->product.task)
         pz_product_translate(&self->product, stepwise);
     if ((self->implications.task && !pz_implications_translate(&self->implications, stepwise)) ||
-        !pz_census_fits(&self->census, stepwise))
+        !pz_census_fits(&self->census, stepwise) ||
+        !pz_multiset_holds(&self->multiset, self->stepwise, stepwise))
         return false;
     const pz_walks *walks = &self->walks;
     uint64_t composed[PZ_MAX_STATE_WORDS];

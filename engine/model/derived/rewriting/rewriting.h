@@ -3,6 +3,7 @@
 #ifndef PZ_MODEL_DERIVED_REWRITING_REWRITING_H
 #define PZ_MODEL_DERIVED_REWRITING_REWRITING_H
 
+#include "model/derived/multiset.h"
 #include "model/derived/rewriting/avatar.h"
 #include "model/derived/rewriting/census.h"
 #include "model/derived/rewriting/implications.h"
@@ -26,6 +27,7 @@ typedef struct pz_rewriting {
     size_t trapped_actions;
     pz_task *sorted; /* or NULL */
     pz_walks walks;
+    pz_multiset multiset; /* none where walks are composed */
 } pz_rewriting;
 
 /* `declared` is a start. A step that runs out of memory is left out. */

@@ -1,6 +1,6 @@
 #include "model/derived/tours/tour_bound.h"
 
-enum { WORK_PER_SUBGOAL = 8, WORK_PER_CUT = 10 };
+enum { WORK_PER_SUBGOAL = 8, WORK_PER_CUT = 10, ESTIMATES_PER_REVIEW = 1024 };
 
 pz_tour_bound *pz_tour_bound_new(const pz_tours *tours, size_t count, const uint64_t *roots,
                                  size_t root_count)
@@ -30,4 +30,17 @@ pz_cost pz_tour_bound_estimate(pz_tour_bound *bound, const uint64_t *state)
         sum += part;
     }
     return sum;
+}
+
+pz_tour_bound *pz_tour_bound_review(pz_tour_bound *bound, bool has_won, uint32_t estimates_per_win)
+{
+    bound->wins += has_won;
+    if (++bound->estimates < ESTIMATES_PER_REVIEW)
+        return bound;
+    if (bound->wins * estimates_per_win < bound->estimates) {
+        pz_memory_free(bound);
+        return NULL;
+    }
+    bound->estimates = bound->wins = 0;
+    return bound;
 }

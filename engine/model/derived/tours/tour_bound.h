@@ -12,7 +12,8 @@ typedef struct pz_walker_bound {
 } pz_walker_bound;
 
 typedef struct pz_tour_bound {
-    uint64_t work; /* of one estimate, in rough nanoseconds */
+    uint64_t work;            /* of one estimate, in rough nanoseconds */
+    uint32_t estimates, wins; /* since it was last reviewed */
     size_t count;
     pz_walker_bound walkers[];
 } pz_tour_bound;
@@ -23,5 +24,9 @@ pz_tour_bound *pz_tour_bound_new(const pz_tours *tours, size_t count, const uint
                                  size_t root_count);
 
 pz_cost pz_tour_bound_estimate(pz_tour_bound *bound, const uint64_t *state);
+
+/* Notes whether an estimate was of use. Frees the bound and returns NULL once fewer than one in
+ * `estimates_per_win` have been for a while. */
+pz_tour_bound *pz_tour_bound_review(pz_tour_bound *bound, bool has_won, uint32_t estimates_per_win);
 
 #endif

@@ -7,6 +7,8 @@
 /* In rough nanoseconds. */
 enum { QUEUE_WORK = 80, WORK_PER_VARIABLE = 5, TUNING_WORK = 100000 };
 
+enum { ESTIMATES_PER_WIN = 4 };
+
 typedef struct bounded_search {
     pz_potentials potentials;
     pz_tree tree;
@@ -14,8 +16,7 @@ typedef struct bounded_search {
     PZ_ARRAY(bool) expanded; /* by id: at its present cost */
     const pz_databases *databases;
     pz_tour_bound *tours;
-    uint64_t estimates, tour_wins; /* since the last review */
-    uint64_t next_lesson;          /* the work at which to look for another potential */
+    uint64_t next_lesson; /* the work at which to look for another potential */
 } bounded_search;
 
 /* Credits the bound that is greatest with the state, if that state need not be expanded yet. */
@@ -41,8 +42,9 @@ static pz_cost estimate(pz_run *run, const uint64_t *state, pz_cost cost)
     size_t best = PZ_SAVED_BY_PATTERNS;
     for (size_t i = best + 1; i < PZ_SAVING_COUNT; i++)
         best = bounds[i] > bounds[best] ? i : best;
-    self->estimates++;
-    self->tour_wins += best == PZ_SAVED_BY_TOURS;
+    if (self->tours && scans > 0)
+        self->tours =
+            pz_tour_bound_review(self->tours, best == PZ_SAVED_BY_TOURS, ESTIMATES_PER_WIN);
     run->instance->savings[best] += bounds[best] == PZ_DEAD_END || cost + bounds[best] > run->bound;
     return bounds[best];
 }
@@ -99,26 +101,12 @@ static bool has_close_tours(const pz_derivation *derivation)
     return derivation->tours;
 }
 
-/* Drops the tours once other bounds nearly always do as well. */
-static void review_tours(bounded_search *self)
-{
-    enum { FEWEST_ESTIMATES = 1024, ESTIMATES_PER_WIN = 4 };
-    if (self->estimates < FEWEST_ESTIMATES)
-        return;
-    if (self->tour_wins * ESTIMATES_PER_WIN < self->estimates) {
-        pz_memory_free(self->tours);
-        self->tours = NULL;
-    }
-    self->estimates = self->tour_wins = 0;
-}
-
 static pz_run_status advance(pz_run *run, uint64_t limit)
 {
     bounded_search *self = run->state;
     pz_tree *tree = &self->tree;
     if (!has_close_tours(run->instance->derivation))
         self->databases = pz_instance_databases(run->instance);
-    review_tours(self);
     while (run->work < limit) {
         pz_cost least = pz_open_list_least(&self->open);
         if (least == PZ_EXHAUSTED)

@@ -7,10 +7,13 @@
  * the tables are given its image. */
 #include "search/declared/instance.h"
 
+#include "model/derived/tours/tour_bound.h"
+
 enum {
     FIRST_SLOT_BITS = 12,
     MEMORY_SHARE = 4,
     PERIMETER_SHARE = 8,
+    TOURS_PER_CUT = 32,
 
     /* In rough nanoseconds. */
     NODE_WORK = 70,
@@ -41,6 +44,7 @@ typedef struct stacked_state {
 typedef struct graded_search {
     pz_failures *failures;
     const pz_move_pruning *pruning;
+    pz_tour_bound *tours; /* or NULL */
     size_t set_words;
     PZ_ARRAY(stacked_state) stack;
     pz_states states, images;
@@ -193,6 +197,19 @@ PZ_BY_WORDS void expand(pz_run *run, size_t count, size_t words)
     self->stack.count += count;
 }
 
+/* Whether the top state has more left to visit than it can pay for. */
+static bool is_cut_by_tours(pz_run *run)
+{
+    graded_search *self = run->state;
+    size_t top = self->stack.count - 1;
+    const uint64_t *state = self->states.items + top * run->instance->task->words;
+    bool is_cut = pz_tour_bound_estimate(self->tours, state) > self->stack.items[top].left;
+    run->work += self->tours->work;
+    run->instance->savings[PZ_SAVED_BY_TOURS] += is_cut;
+    self->tours = pz_tour_bound_review(self->tours, is_cut, TOURS_PER_CUT);
+    return is_cut;
+}
+
 static bool is_in_perimeter(const pz_instance *instance, uint64_t *image)
 {
     pz_cost distance;
@@ -235,7 +252,7 @@ PZ_BY_WORDS pz_run_status descend(pz_run *run, uint64_t limit, size_t words)
             if (!pz_instance_spend(instance, 1, count) ||
                 !make_room(self, instance->task, instance->search->budget))
                 return PZ_STOPPED;
-            if (count > 0 && !has_failed) {
+            if (count > 0 && !has_failed && !(self->tours && is_cut_by_tours(run))) {
                 expand(run, count, words);
                 continue;
             }
@@ -317,6 +334,9 @@ static bool begin(pz_run *run)
         return false;
     if (left == PZ_DEAD_END)
         return true;
+    if (instance->derivation->tours)
+        self->tours = pz_tour_bound_new(instance->derivation->tours,
+                                        instance->derivation->tour_count, instance->roots.items, 1);
     pz_state_assign(self->states.items, instance->roots.items, task->words);
     pz_state_assign(self->images.items, instance->roots.items, task->words);
     pz_orbits_reduce(&instance->derivation->orbits, self->images.items, 1);
@@ -339,6 +359,7 @@ static void end(pz_run *run)
     pz_memory_free(self->images.items);
     pz_memory_free(self->awake.items);
     pz_memory_free(self->untried);
+    pz_memory_free(self->tours);
 }
 
 static bool is_ready(pz_instance *instance)

@@ -3,7 +3,6 @@
 #include "model/reverse.h"
 
 enum {
-    MOST_GOALS = 1 << 20,
     MEMORY_SHARE = 3,
     BYTES_BESIDE_STATE = 32,
     SPARSEST = 24,     /* ranks for each state, in an array that saves memory */
@@ -23,6 +22,7 @@ void pz_perimeter_init(pz_perimeter *perimeter, const pz_derivation *derivation)
         (pz_perimeter){ .radius = task->least_cost,
                         .is_final = !derivation->switches.reverse || task->goal_count == 0,
                         .task = task,
+                        .multiset = &derivation->rewriting.multiset,
                         .orbits = &derivation->orbits,
                         .ranks = derivation->switches.ranks ? pz_depth_array_size(task) : SIZE_MAX,
                         .prunes = derivation->switches.move_pruning,
@@ -66,11 +66,12 @@ static bool try_to_make(pz_perimeter *perimeter, pz_budget *budget)
     size_t most = (size_t)perimeter->credit / WORK_PER_GOAL + 1;
     pz_state_list goals;
     bool listed =
-        pz_task_list_goals(perimeter->task, most < MOST_GOALS ? most : MOST_GOALS, &goals);
+        pz_multiset_list_goals(perimeter->multiset, perimeter->task,
+                               most < PZ_MOST_GOAL_STATES ? most : PZ_MOST_GOAL_STATES, &goals);
     perimeter->price = 2 * perimeter->credit + 1;
     if (listed && !perimeter->reverse)
         perimeter->reverse = pz_task_reverse(perimeter->task);
-    perimeter->is_final = listed ? !perimeter->reverse : most >= MOST_GOALS;
+    perimeter->is_final = listed ? !perimeter->reverse : most >= PZ_MOST_GOAL_STATES;
     bool going = true;
     if (listed && perimeter->reverse && (going = plant(perimeter, &goals, budget))) {
         pz_fanout_init(&perimeter->fanout, perimeter->reverse);
