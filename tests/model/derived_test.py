@@ -205,6 +205,11 @@ class AgainstTheCoreRules(unittest.TestCase):
         moves = [{i: a + b - i for i in range(a, b + 1)} for a, b in ends]
         self.check_sorting(moves, list(range(7)), "at most 2 of 8 pairs")
 
+    def test_pancakes_of_equal_sizes_have_gaps(self):
+        flips = [{i: depth - i for i in range(depth + 1)} for depth in range(1, 10)]
+        for goal in [0, 0, 0, 1, 1, 1, 2, 2, 3, 3], [0, 1, 0, 1, 0, 2, 2, 1, 0, 2]:
+            self.check_sorting(flips, goal, "at most 1 of 10 pairs")
+
     def test_many_moves_on_pieces_that_are_alike_have_gaps(self):
         cuts = itertools.combinations(range(11), 3)
         moves = [dict(enumerate([*range(b, c), *range(a, b)], a)) for a, b, c in cuts]

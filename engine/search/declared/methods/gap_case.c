@@ -49,24 +49,36 @@ static void add_couples(pz_gap_case *self, const pz_bond *bond)
 
 static bool add_partner(pz_gap_case *self, uint8_t number, uint8_t partner)
 {
-    uint8_t *partners = self->partners[number];
-    bool has_room = partners[1] == number;
-    partners[partners[0] != number] = partner;
-    return has_room;
+    if (self->partner_count[number] == PZ_MOST_PARTNERS)
+        return false;
+    self->partners[number][self->partner_count[number]++] = partner;
+    return true;
 }
 
-static bool list_partners(pz_gap_case *self)
+static pz_gap_tactic list_partners(pz_gap_case *self)
 {
-    for (uint8_t number = 0; number < self->gaps->places; number++)
+    const pz_gaps *gaps = self->gaps;
+    bool are_few = self->single_count == self->couples.count;
+    for (uint8_t number = 0; number < gaps->places; number++)
         self->partners[number][0] = self->partners[number][1] = number;
     for (size_t i = 0; i < self->couples.count; i++) {
         pz_pair couple = self->couples.items[i].pieces;
-        self->is_couple[couple.a][couple.b] = true;
-        self->is_couple[couple.b][couple.a] |= !self->gaps->chain.is_directed;
         if (!add_partner(self, couple.a, couple.b) || !add_partner(self, couple.b, couple.a))
-            return false;
+            return PZ_BY_TALLY;
+        are_few &= self->partner_count[couple.a] <= 2 && self->partner_count[couple.b] <= 2;
     }
-    return true;
+    if (!are_few && gaps->bond_count > PZ_MOST_COUNTED_BONDS)
+        return PZ_BY_TALLY;
+    for (size_t i = 0; i < self->couples.count; i++) {
+        pz_pair couple = self->couples.items[i].pieces;
+        uint8_t bond = are_few ? 1
+                               : (uint8_t)(1 + pz_gaps_bond_of(gaps, self->pieces[couple.a],
+                                                               self->pieces[couple.b]));
+        self->bond_of[couple.a][couple.b] = bond;
+        if (!gaps->chain.is_directed)
+            self->bond_of[couple.b][couple.a] = bond;
+    }
+    return are_few ? PZ_BY_HUBS : PZ_BY_COUNTS;
 }
 
 bool pz_gap_case_init(pz_gap_case *self, const pz_gaps *gaps, const uint64_t *start,
@@ -82,8 +94,8 @@ bool pz_gap_case_init(pz_gap_case *self, const pz_gaps *gaps, const uint64_t *st
         return false;
     for (size_t i = 0; i < gaps->bond_count; i++)
         add_couples(self, &gaps->bonds[i]);
-    self->has_hubs =
-        gaps->hub_count > 0 && self->single_count == self->couples.count && list_partners(self);
+    self->tactic = gaps->hub_count > 0 ? list_partners(self) : PZ_BY_TALLY;
+    self->is_two_sided &= self->tactic != PZ_BY_COUNTS;
     return true;
 }
 

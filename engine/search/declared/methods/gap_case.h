@@ -12,6 +12,16 @@ typedef struct pz_couple {
     uint8_t wanted; /* in the last couple of a bond: how many of them count; otherwise 0 */
 } pz_couple;
 
+#define PZ_MOST_PARTNERS 32
+#define PZ_MOST_COUNTED_BONDS 63
+
+/* How to find the actions that close gaps. */
+typedef enum pz_gap_tactic {
+    PZ_BY_TALLY, /* judge them all at once */
+    PZ_BY_HUBS,  /* all couples are single, and no piece is in more than two */
+    PZ_BY_COUNTS /* by hubs too, but pieces are alike, so a bond may be there too often */
+} pz_gap_tactic;
+
 typedef struct pz_gap_case {
     const pz_gaps *gaps;
     pz_gap_piece pieces[PZ_MOST_PLACES]; /* by number */
@@ -24,10 +34,11 @@ typedef struct pz_gap_case {
     PZ_ARRAY(pz_couple) couples;
     size_t single_count;
 
-    /* The hubs serve if all couples are single, and no piece is in more than two. */
-    bool has_hubs;
-    uint8_t partners[PZ_MOST_PLACES][2]; /* padded with the piece itself */
-    uint8_t is_couple[PZ_MOST_PLACES][PZ_MOST_PLACES];
+    pz_gap_tactic tactic;
+    /* These are for the hubs, by number. */
+    uint8_t bond_of[PZ_MOST_PLACES][PZ_MOST_PLACES]; /* 0 if none; by counts, else 1 + its number */
+    uint8_t partners[PZ_MOST_PLACES][PZ_MOST_PARTNERS]; /* padded with the piece itself */
+    uint8_t partner_count[PZ_MOST_PLACES];
 } pz_gap_case;
 
 /* It must be zeroed. A failure stops the budget. Free the couples either way. */

@@ -23,6 +23,8 @@ typedef struct choice {
 /* Side 0 has the piece at each place, and side 1 the place of each piece. */
 typedef struct arrangement {
     alignas(PZ_CHUNK) uint8_t sides[2][PZ_MOST_PLACES];
+    int8_t
+        lacking[1 + PZ_MOST_COUNTED_BONDS]; /* by counts: how many more of each bond would count */
     uint16_t last[2]; /* the last action on each side; the number of actions if there is none */
     uint8_t side;     /* of the action that led here */
 } arrangement;
@@ -43,7 +45,7 @@ typedef struct gap_search {
 typedef struct variant {
     pz_gap_kernels kernels;
     size_t chunks, groups;
-    bool has_hubs;
+    pz_gap_tactic tactic;
 } variant;
 
 PZ_BY_WORDS choice *offer_by_hubs(const gap_search *self, choice *top, choice at, uint8_t side,
@@ -65,9 +67,44 @@ PZ_BY_WORDS choice *offer_by_hubs(const gap_search *self, choice *top, choice at
             size_t action = group * PZ_ACTION_GROUP + (size_t)__builtin_ctzll(actions);
             pz_rewiring change = gaps->rewirings[action];
             int after = at.bonds +
-                        start->is_couple[pieces[change.joined.a]][pieces[change.joined.b]] -
-                        start->is_couple[pieces[change.parted.a]][pieces[change.parted.b]];
+                        start->bond_of[pieces[change.joined.a]][pieces[change.joined.b]] -
+                        start->bond_of[pieces[change.parted.a]][pieces[change.parted.b]];
             *top = (choice){ at.depth + 1, (uint16_t)action, side, (uint8_t)after };
+            top += after >= least;
+        }
+    }
+    return top;
+}
+
+/* The case is one-sided. The count for no bond is always negative. */
+PZ_BY_WORDS choice *offer_by_counts(const gap_search *self, choice *top, choice at, int least,
+                                    size_t groups)
+{
+    const pz_gaps *gaps = self->gaps;
+    const pz_gap_case *start = &self->start;
+    const arrangement *here = &self->path[at.depth];
+    const uint8_t *pieces = here->sides[0], *places = here->sides[1];
+    for (size_t group = 0; group < groups; group++) {
+        uint64_t actions = least > at.bonds ? 0 : UINT64_MAX;
+        for (size_t hub = 0; hub < gaps->hub_count; hub++) {
+            uint8_t piece = pieces[gaps->hubs[hub]];
+            for (size_t i = 0; i < start->partner_count[piece]; i++) {
+                uint8_t partner = start->partners[piece][i];
+                bool is_wanted = (here->lacking[start->bond_of[piece][partner]] > 0) |
+                                 (here->lacking[start->bond_of[partner][piece]] > 0);
+                actions |=
+                    gaps->joining[hub][places[partner] * groups + group] & -(uint64_t)is_wanted;
+            }
+        }
+        for (actions &= gaps->followers[0][here->last[0] * groups + group]; actions;
+             actions &= actions - 1) {
+            size_t action = group * PZ_ACTION_GROUP + (size_t)__builtin_ctzll(actions);
+            pz_rewiring change = gaps->rewirings[action];
+            uint8_t joined = start->bond_of[pieces[change.joined.a]][pieces[change.joined.b]];
+            uint8_t parted = start->bond_of[pieces[change.parted.a]][pieces[change.parted.b]];
+            int after = at.bonds + ((here->lacking[joined] > 0) - (here->lacking[parted] >= 0)) *
+                                       (joined != parted);
+            *top = (choice){ at.depth + 1, (uint16_t)action, 0, (uint8_t)after };
             top += after >= least;
         }
     }
@@ -104,8 +141,10 @@ PZ_BY_WORDS choice *offer_by_tally(const gap_search *self, choice *top, choice a
 PZ_BY_WORDS choice *offer_side(const gap_search *self, choice *top, choice at, uint8_t side,
                                int least, variant is)
 {
-    return is.has_hubs ? offer_by_hubs(self, top, at, side, least, is.groups)
-                       : offer_by_tally(self, top, at, side, least, is);
+    if (is.tactic == PZ_BY_HUBS)
+        return offer_by_hubs(self, top, at, side, least, is.groups);
+    return is.tactic == PZ_BY_COUNTS ? offer_by_counts(self, top, at, least, is.groups)
+                                     : offer_by_tally(self, top, at, side, least, is);
 }
 
 /* Puts the actions that leave the most bonds on top. */
@@ -124,7 +163,7 @@ static void sort_choices(choice *first, choice *end, int most, int fewest)
  * fewer actions close gaps, as those have the largest subtrees. */
 PZ_BY_WORDS choice *offer(const gap_search *self, choice *first, choice at, variant is)
 {
-    int parted = is.has_hubs ? 1 : (int)self->gaps->chain.most_parted;
+    int parted = is.tactic != PZ_BY_TALLY ? 1 : (int)self->gaps->chain.most_parted;
     int least = (int)self->gaps->wanted - parted * (int)(self->moves - at.depth - 1);
     int closing = self->start.is_two_sided && least <= at.bonds ? at.bonds + 1 : least;
     uint8_t side = 0;
@@ -155,6 +194,14 @@ PZ_BY_WORDS void take(const gap_search *self, choice at, variant is)
     here->last[at.side] = at.action;
     here->last[!at.side] = before->last[!at.side];
     here->side = at.side;
+    if (is.tactic != PZ_BY_COUNTS)
+        return;
+    const uint8_t *pieces = before->sides[0];
+    pz_rewiring change = self->gaps->rewirings[at.action];
+    memcpy(here->lacking, before->lacking, sizeof here->lacking);
+    here->lacking[self->start.bond_of[pieces[change.joined.a]][pieces[change.joined.b]]]--;
+    here->lacking[self->start.bond_of[pieces[change.parted.a]][pieces[change.parted.b]]]++;
+    here->lacking[0] = -1;
 }
 
 /* Visits up to `count` states, and returns how many. */
@@ -181,7 +228,7 @@ PZ_BY_WORDS uint64_t descend(gap_search *self, uint64_t count, variant is)
 static variant variant_of(const gap_search *self, pz_gap_kernels kernels)
 {
     return (variant){ kernels, (self->gaps->places + PZ_CHUNK - 1) / PZ_CHUNK, self->gaps->groups,
-                      self->start.has_hubs };
+                      self->start.tactic };
 }
 
 static uint64_t descend_plainly(gap_search *self, uint64_t count)
@@ -195,13 +242,15 @@ PZ_WITH_VECTORS static uint64_t descend_by_vectors(gap_search *self, uint64_t co
 {
     const pz_gap_kernels kernels = { pz_permute_by_vectors, pz_tally_by_vectors };
     variant is = variant_of(self, kernels);
-    if (is.has_hubs && is.chunks <= 2 && is.groups == 1)
-        return descend(self, count, (variant){ kernels, 2, 1, true });
-    if (is.has_hubs)
-        return descend(self, count, (variant){ kernels, is.chunks, is.groups, true });
+    if (is.tactic == PZ_BY_HUBS && is.chunks <= 2 && is.groups == 1)
+        return descend(self, count, (variant){ kernels, 2, 1, PZ_BY_HUBS });
+    if (is.tactic == PZ_BY_HUBS)
+        return descend(self, count, (variant){ kernels, is.chunks, is.groups, PZ_BY_HUBS });
+    if (is.tactic == PZ_BY_COUNTS)
+        return descend(self, count, (variant){ kernels, is.chunks, is.groups, PZ_BY_COUNTS });
     if (is.chunks == 1)
-        return descend(self, count, (variant){ kernels, 1, is.groups, false });
-    return descend(self, count, (variant){ kernels, is.chunks, is.groups, false });
+        return descend(self, count, (variant){ kernels, 1, is.groups, PZ_BY_TALLY });
+    return descend(self, count, (variant){ kernels, is.chunks, is.groups, PZ_BY_TALLY });
 }
 #else
 #define descend_by_vectors descend_plainly
@@ -245,7 +294,8 @@ static pz_run_status conclude(pz_run *run)
 static uint64_t node_work(const gap_search *self)
 {
     size_t tallies = self->gaps->task->action_count / PZ_TALLY + 2;
-    return NODE_WORK + (self->start.has_hubs ? 0 : self->start.couples.count * tallies);
+    return NODE_WORK +
+           (self->start.tactic == PZ_BY_TALLY ? self->start.couples.count * tallies : 0);
 }
 
 static pz_run_status advance(pz_run *run, uint64_t limit)
@@ -270,6 +320,17 @@ static pz_run_status advance(pz_run *run, uint64_t limit)
     return PZ_UNFINISHED;
 }
 
+static void count_lacking(const pz_gap_case *start, arrangement *first)
+{
+    const pz_gaps *gaps = start->gaps;
+    for (size_t i = 0; i < gaps->bond_count; i++)
+        first->lacking[1 + i] = (int8_t)gaps->bonds[i].wanted;
+    for (const pz_pair *pair = gaps->chain.pairs; pair < gaps->chain.pairs + gaps->chain.count;
+         pair++)
+        first->lacking[start->bond_of[start->numbers[pair->a]][start->numbers[pair->b]]]--;
+    first->lacking[0] = -1;
+}
+
 static bool begin(pz_run *run)
 {
     gap_search *self = run->state;
@@ -291,6 +352,8 @@ static bool begin(pz_run *run)
         self->path[0].sides[0][place] = self->start.numbers[place];
         self->path[0].sides[1][self->start.numbers[place]] = place;
     }
+    if (self->start.tactic == PZ_BY_COUNTS)
+        count_lacking(&self->start, self->path);
     return begin_pass(run);
 }
 

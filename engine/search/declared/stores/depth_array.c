@@ -4,7 +4,7 @@
 
 #include <puzzle/bits.h>
 
-enum { BATCH = 256, SLICE_BITS = 11, MOST_RANKS = INT32_MAX };
+enum { BATCH = 128, SLICE_BITS = 11, MOST_RANKS = INT32_MAX };
 
 size_t pz_depth_array_size(const pz_task *task)
 {
@@ -85,51 +85,88 @@ void pz_depth_array_free(pz_depth_array *array)
     *array = (pz_depth_array){ 0 };
 }
 
-/* Writes the successors of some states after the end of the next layer, and counts them. */
-static size_t gather(pz_depth_array *array)
+/* Each of these writes the successors of `count` states, and returns how many there are. */
+
+static size_t expand_plainly(const pz_depth_array *array, const uint64_t *states, size_t count,
+                             uint64_t *children)
 {
-    const pz_task *restrict task = array->task;
-    uint64_t *restrict children = array->next_layer.items + array->next_layer.count;
-    size_t count = 0, first = array->done, done = first;
-    for (; count < BATCH && done - first < BATCH && done < array->layer.count; done++) {
-        uint64_t state = array->layer.items[done];
-        for (size_t i = 0, legal = pz_task_legal(task, &state, array->legal); i < legal; i++)
-            pz_task_apply(task, array->legal[i], &state, &children[count++], 1);
+    size_t written = 0;
+    for (const uint64_t *state = states; state < states + count; state++)
+        for (size_t i = 0, legal = pz_task_legal(array->task, state, array->legal); i < legal; i++)
+            pz_task_apply(array->task, array->legal[i], state, &children[written++], 1);
+    return written;
+}
+
+/* For one block of actions that store constants, and that the tables decide. Each pass is a short
+ * loop whose steps do not wait for each other. */
+static size_t expand_by_masks(const pz_task *task, size_t number, const uint64_t *restrict states,
+                              size_t count, uint64_t *restrict children)
+{
+    const pz_match_block *block = &task->action_matcher.blocks[number];
+    const uint64_t *masks = task->masks + 2 * number * PZ_MATCH_BLOCK;
+    pz_action_set legal[BATCH];
+    for (size_t i = 0; i < count; i++)
+        legal[i] = block->present;
+    for (const pz_byte_test *each = block->tests; each < block->end; each++) {
+        const pz_byte_test test = *each;
+#pragma GCC unroll 4
+        for (size_t i = 0; i < count; i++)
+            legal[i] &= test.allowed[states[i] >> test.shift & UINT8_MAX];
     }
-    array->expanded = done - first;
-    array->done = done;
-    return array->generated = count;
+    uint64_t *child = children;
+    for (size_t i = 0; i < count; i++)
+        for (uint64_t low = legal[i][0], high = legal[i][1]; low | high; low &= low - 1) {
+            uint64_t is_high = low == 0;
+            size_t action = (size_t)__builtin_ctzll(low | (high & -is_high)) + 64 * is_high;
+            high &= high - is_high;
+            *child++ = (states[i] & masks[2 * action]) | masks[2 * action + 1];
+        }
+    return (size_t)(child - children);
 }
 
 /* Moves the states that are new to the front, and gives them their depth. Returns how many. */
-static size_t keep_unseen(const pz_depth_array *restrict array, uint64_t *restrict states,
-                          size_t count)
+PZ_BY_WORDS size_t keep_unseen(const pz_depth_array *restrict array, uint64_t *restrict states,
+                               size_t count, bool are_ranks)
 {
     uint64_t *restrict seen = array->seen;
+    uint16_t *restrict depths = array->depths;
     size_t kept = 0;
     for (size_t i = 0; i < count; i++)
-        __builtin_prefetch(&seen[pz_depth_rank(array, states[i]) / 64]);
+        __builtin_prefetch(&seen[(are_ranks ? states[i] : pz_depth_rank(array, states[i])) / 64]);
     for (size_t i = 0; i < count; i++) {
-        size_t rank = pz_depth_rank(array, states[kept] = states[i]);
+        uint64_t state = states[kept] = states[i];
+        size_t rank = are_ranks ? state : pz_depth_rank(array, state);
         kept += !pz_bit_test(seen, rank);
         pz_bit_set(seen, rank);
     }
     for (size_t i = 0; i < kept; i++)
-        __builtin_prefetch(pz_depth_entry(array, states[i]), 1);
+        __builtin_prefetch(&depths[are_ranks ? states[i] : pz_depth_rank(array, states[i])], 1);
     for (size_t i = 0; i < kept; i++)
-        *pz_depth_entry(array, states[i]) = (uint16_t)(array->depth + 2);
+        depths[are_ranks ? states[i] : pz_depth_rank(array, states[i])] =
+            (uint16_t)(array->depth + 2);
     return kept;
 }
 
 bool pz_depth_array_advance(pz_depth_array *array, pz_budget *budget)
 {
     pz_states *next = &array->next_layer;
-    if (!PZ_ARRAY_RESERVE(budget, *next, next->count + BATCH + array->task->max_successors))
+    const pz_task *task = array->task;
+    const uint64_t *parents = array->layer.items + array->done;
+    size_t most = task->max_successors <= PZ_MATCH_BLOCK * 2 ? BATCH : 1;
+    size_t left = array->layer.count - array->done, taken = left < most ? left : most;
+    if (!PZ_ARRAY_RESERVE(budget, *next, next->count + taken * task->max_successors + 1))
         return false;
     uint64_t *children = next->items + next->count;
-    size_t count = gather(array);
+    const pz_matcher *matcher = &task->action_matcher;
+    bool suits_masks = pz_task_only_sets(task) && matcher->gate_count == 0 && !matcher->any_unsure;
+    size_t count = suits_masks ? 0 : expand_plainly(array, parents, taken, children);
+    for (size_t block = 0; suits_masks && block < matcher->block_count; block++)
+        count += expand_by_masks(task, block, parents, taken, children + count);
+    array->done += array->expanded = taken;
+    array->generated = count;
     pz_orbits_reduce(array->orbits, children, count);
-    size_t kept = keep_unseen(array, children, count);
+    size_t kept = array->slice_count ? keep_unseen(array, children, count, false)
+                                     : keep_unseen(array, children, count, true);
     next->count += kept;
     array->count += kept;
     if (array->done == array->layer.count) {

@@ -5,7 +5,7 @@
 enum {
     MEMORY_SHARE = 3,
     BYTES_BESIDE_STATE = 32,
-    SPARSEST = 24,     /* ranks for each state, in an array that saves memory */
+    SPARSEST = 128,    /* ranks for each state, in an array that is worth clearing */
     ARRAY_SPEEDUP = 4, /* so a layer of it counts as that much narrower */
     LOOKUP_BATCH = 128,
 
@@ -96,7 +96,8 @@ static void note_progress(pz_perimeter *perimeter, pz_cost top, size_t width, si
     }
     perimeter->radius = radius;
     perimeter->size = size;
-    perimeter->is_final = top == PZ_EXHAUSTED;
+    if (top == PZ_EXHAUSTED)
+        perimeter->is_final = true;
 }
 
 typedef struct progress {
