@@ -23,6 +23,7 @@ import ladder_others as others
 import ladder_puzzles as rungs
 import ladder_relatives as relatives
 from ladder_rules import Rules, disguised, lines
+from ladder_shared import scrambled
 
 EIGHT = "--game=psvn", f"--rules={SOURCE}/plugins/psvn/levels/eight.psvn"
 HARDEST = "8 6 7 2 5 4 3 _ 1\n"
@@ -177,6 +178,35 @@ class AgainstTheCoreRules(unittest.TestCase):
         starts = [Random(seed).sample(range(12), 12) for seed in range(3)]
         evidence = "72 values do the work of 144", "derived multiset", "shortened [1-3]"
         self.check(rules, starts, *evidence, flags=["--set=psvn.derive_method=bidirectional"])
+
+    def test_a_cube_whose_goal_names_no_colour_is_solved_any_way_up(self):
+        turns = {name: turn for name, turn in rungs.cube_turns().items() if name[0] in "UR"}
+        rules = Rules([6] * 24)
+        for name, turn in turns.items():
+            rules.permutation(name, dict(enumerate(turn)))
+        rules.goal({place: f"F{place // 4}" for place in range(24)})
+        rng = Random(1)
+        schemes = [rng.sample(range(6), 6) for _ in range(7)] * 2
+        solved = ([colours[place // 4] for place in range(24)] for colours in schemes)
+        starts = [scrambled(rng, cube, turns, 40) for cube in solved]
+        self.check(rules, starts, "derived multiset", "reverse: .* shortened 2 searches")
+
+    def test_the_search_back_keeps_to_states_that_can_be_reached(self):
+        """Hanoi by the top disc of each peg, and what each disc lies on."""
+        discs = base = 7
+        rules = Rules([discs + 1] * (3 + discs))
+        for a, b in itertools.permutations(range(3), 2):
+            for disc, lower in itertools.combinations(range(discs + 1), 2):
+                before, after = (
+                    {a: disc, b: lower, 3 + disc: "X"},
+                    {a: "X", b: disc, 3 + disc: lower},
+                )
+                rules.rule(f"{disc}:{a}-{b}", before, after)
+        pile = list(range(1, discs + 1))
+        rules.goal(dict(enumerate([base, base, 0, *pile])))
+        flags = "--set=psvn.derive_after=0", "--set=psvn.derive_method=bidirectional"
+        starts = [[0, base, base, *pile]] * 3
+        self.check(rules, starts, r"keeps \d{3,4} states", flags=flags)
 
     def test_a_symmetry_that_moves_no_state_of_the_puzzle_is_left_out(self):
         """Each wheel can be turned together with its colours, but only the swap is of use."""

@@ -66,6 +66,21 @@ static void change(inventor *self, int variable, int from, int to)
     say(self, PZ_THEN_SET, variable, to);
 }
 
+/* Says only which variables are alike, as for a cube that may be held any way up. */
+static void aim_at_likeness(inventor *self, const sketch_state *goal)
+{
+    const int *sizes = self->model->sizes;
+    for (int variable = 0; variable < self->model->variable_count; variable++) {
+        int first = 0;
+        while (sizes[first] != sizes[variable] || goal->values[first] != goal->values[variable])
+            first++;
+        if (first < variable)
+            say(self, PZ_IF_SAME, variable, first);
+        else if (one_in(self, 3))
+            say(self, PZ_IF_EQUAL, variable, goal->values[variable]);
+    }
+}
+
 /* The solved state is a goal, or part of it is; sometimes it is with two values swapped, too. */
 static void aim_at_solved(inventor *self)
 {
@@ -73,9 +88,11 @@ static void aim_at_solved(inventor *self)
     sketch_state goal = self->solved;
     self->has_solved = true;
     do {
-        bool partial = one_in(self, 4);
+        bool partial = one_in(self, 4), by_likeness = self->permuted && one_in(self, 8);
         begin_rule(self, true);
-        for (int variable = 0; variable < model->variable_count; variable++)
+        if (by_likeness)
+            aim_at_likeness(self, &goal);
+        for (int variable = 0; !by_likeness && variable < model->variable_count; variable++)
             if (!partial || !one_in(self, 3))
                 say(self, PZ_IF_EQUAL, variable, goal.values[variable]);
         int a = below(self, model->variable_count), b = below(self, model->variable_count);

@@ -65,6 +65,7 @@ static const configuration configurations[] = {
     { "census reverse", METHOD(bidirectional), "derived census" },
     { "implications reverse", METHOD(bidirectional), "drops 1 variables" },
     { "multiset reverse symmetry", METHOD(bidirectional), "derived multiset" },
+    { "implications reverse symmetry", METHOD(bidirectional), "derived symmetry" },
     { "traps", METHOD(bidirectional), "derived traps" },
     { "reverse ranks symmetry", METHOD(bidirectional), "by rank" },
     { "dual", METHOD(bidirectional), "derived dual" },

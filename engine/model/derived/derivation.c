@@ -1,5 +1,6 @@
 #include "model/derived/derivation.h"
 
+#include "model/derived/guards.h"
 #include "model/derived/rewriting/grounding.h"
 
 enum {
@@ -90,6 +91,25 @@ void pz_derivation_free(pz_derivation *derivation)
     pz_rewriting_free(&derivation->rewriting);
     pthread_mutex_destroy(&derivation->lock);
     pz_memory_free(derivation);
+}
+
+bool pz_derivation_list_goals(const pz_derivation *derivation, size_t most, pz_state_list *goals)
+{
+    const pz_multiset *multiset = &derivation->rewriting.multiset;
+    return multiset->size ? pz_multiset_list_goals(multiset, most, goals)
+                          : pz_task_list_goals(derivation->task, most, goals);
+}
+
+pz_task *pz_derivation_reverse(const pz_derivation *derivation)
+{
+    const pz_rewriting *rewriting = &derivation->rewriting;
+    pz_task *guarded = rewriting->implications.mutexes && !rewriting->walks.task
+                           ? pz_task_guard(derivation->task, rewriting->implications.mutexes,
+                                           &derivation->symmetries)
+                           : NULL;
+    pz_task *reverse = pz_task_reverse(guarded ? guarded : derivation->task);
+    pz_task_free(guarded);
+    return reverse;
 }
 
 /* Finds the tokens too. The lock is held. */

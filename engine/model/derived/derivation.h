@@ -62,6 +62,11 @@ pz_derivation *pz_derivation_new(const pz_task *task, const pz_switches *switche
 /* NULL is safe. */
 void pz_derivation_free(pz_derivation *derivation);
 
+/* As pz_task_list_goals and pz_task_reverse, but they may leave out states that no start which it
+ * serves can reach. */
+bool pz_derivation_list_goals(const pz_derivation *derivation, size_t most, pz_state_list *goals);
+pz_task *pz_derivation_reverse(const pz_derivation *derivation);
+
 /* The rest take states of `task`. */
 
 /* Derives the invariants, and the grading if there is one. There is one try. */

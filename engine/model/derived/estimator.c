@@ -7,7 +7,7 @@ pz_derivation *pz_estimator_new(const pz_task *task, const pz_switches *switches
                                 const uint64_t *state, pz_budget *budget)
 {
     pz_switches wanted = *switches;
-    wanted.walks = wanted.tours = false;
+    wanted.walks = wanted.tours = wanted.reverse = false;
     pz_derivation *estimator = pz_derivation_new(task, &wanted, state);
     uint64_t stepwise[PZ_MAX_STATE_WORDS];
     if (!estimator || !pz_rewrite_state(&estimator->rewriting, state, stepwise))

@@ -1,26 +1,19 @@
 #include "model/derived/multiset.h"
 
-enum { LEAST_GAIN = 4 };
+#include <stdlib.h>
 
-/* The goal states that agree with some values, of which a walk fills in the others in turn. */
+enum { LEAST_GAIN = 4, MOST_GUESSES = 1 << 16, MOST_TRIED_FOR_PIECES = 1 << 12 };
+
+/* Goes through the goal states by filling in one variable after another. */
 typedef struct goal_walk {
-    const pz_task *task;
-    pz_multiset left;
-    uint64_t state[PZ_MAX_STATE_WORDS];
-    uint32_t open[PZ_MAX_VARIABLES];
-    size_t open_count;
-    pz_state_list *found;    /* NULL while they are only counted */
-    double count, unchecked; /* at most so many; and so many with any values */
+    const pz_multiset *multiset;
+    const pz_action *goal;
+    int left[PZ_MOST_TALLIED];         /* by value */
+    uint32_t values[PZ_MAX_VARIABLES]; /* PZ_NONE for those that are open */
+    size_t guesses;                    /* of variables that are compared */
+    pz_state_list *found;              /* NULL while they are only counted */
+    double count;                      /* at most so many */
 } goal_walk;
-
-static pz_multiset tally(const pz_task *task, uint32_t size, const uint64_t *state)
-{
-    pz_multiset multiset = { size };
-    for (size_t variable = 0; variable < task->variable_count; variable++)
-        if (task->sizes[variable] == size)
-            multiset.counts[pz_state_get(task, state, variable)]++;
-    return multiset;
-}
 
 /* Each value that it overwrites must be one that it stores, or a variable's that it copies. */
 static bool keeps_values(const pz_task *task, const pz_action *action, uint32_t size)
@@ -47,143 +40,202 @@ static bool keeps_values(const pz_task *task, const pz_action *action, uint32_t 
     return true;
 }
 
-static void fill_in(goal_walk *self, size_t done)
+static void tally(const pz_multiset *multiset, const uint64_t *state, uint16_t *counts)
 {
-    const pz_task *task = self->task;
-    if (done == self->open_count) {
-        if (pz_task_is_goal(task, self->state))
-            pz_state_assign(self->found->states + self->found->count++ * task->words, self->state,
-                            task->words);
+    for (size_t variable = 0; variable < multiset->task->variable_count; variable++)
+        if (multiset->task->sizes[variable] == multiset->size)
+            counts[pz_state_get(multiset->task, state, variable)]++;
+}
+
+static int compare_names(const void *first, const void *second)
+{
+    const pz_piece_name *a = first, *b = second;
+    return (*a > *b) - (*a < *b);
+}
+
+static void sort_pieces(const pz_pieces *pieces, const uint64_t *state, pz_piece_name *names)
+{
+    pz_pieces_unpack(pieces, state, names);
+    qsort(names, pieces->places, sizeof *names, compare_names);
+}
+
+static bool has_same_pieces(const pz_multiset *multiset, const uint64_t *state)
+{
+    pz_piece_name names[PZ_MOST_PLACES];
+    if (!multiset->has_pieces)
+        return true;
+    sort_pieces(&multiset->pieces, state, names);
+    return memcmp(names, multiset->names, multiset->pieces.places * sizeof *names) == 0;
+}
+
+/* PZ_NONE opens it again. Returns whether enough of the value was left. */
+static bool assign(goal_walk *self, uint32_t variable, uint32_t value)
+{
+    uint32_t old = self->values[variable];
+    self->values[variable] = value;
+    if (self->multiset->task->sizes[variable] != self->multiset->size)
+        return true;
+    if (old != PZ_NONE)
+        self->left[old]++;
+    return value == PZ_NONE || --self->left[value] >= 0;
+}
+
+static void keep_if_goal(goal_walk *self)
+{
+    const pz_task *task = self->multiset->task;
+    uint64_t *state = self->found->states + self->found->count * task->words;
+    for (size_t variable = 0; variable < task->variable_count; variable++)
+        pz_state_put(task, state, variable, self->values[variable]);
+    self->found->count += pz_task_is_goal(task, state) && has_same_pieces(self->multiset, state);
+}
+
+static void fill_in(goal_walk *self, uint32_t variable)
+{
+    const pz_task *task = self->multiset->task;
+    while (variable < task->variable_count && self->values[variable] != PZ_NONE)
+        variable++;
+    if (variable == task->variable_count) {
+        keep_if_goal(self);
         return;
     }
-    uint32_t variable = self->open[done];
-    bool is_tallied = task->sizes[variable] == self->left.size;
-    for (uint32_t value = 0; value < task->sizes[variable]; value++) {
-        if (is_tallied && self->left.counts[value] == 0)
-            continue;
-        pz_state_put(task, self->state, variable, value);
-        self->left.counts[is_tallied ? value : 0] -= is_tallied;
-        fill_in(self, done + 1);
-        self->left.counts[is_tallied ? value : 0] += is_tallied;
-    }
+    for (uint32_t value = 0; value < task->sizes[variable]; value++)
+        if (assign(self, variable, value))
+            fill_in(self, variable + 1);
+    assign(self, variable, PZ_NONE);
 }
 
 static void count_ways(goal_walk *self)
 {
-    double ways = 1, unchecked = 1;
-    for (size_t i = 0; i < self->open_count; i++) {
-        uint32_t size = self->task->sizes[self->open[i]];
-        ways *= size == self->left.size ? 1 : size;
-        unchecked *= size;
-    }
-    for (uint32_t value = 0, placed = 0; value < self->left.size; value++)
-        for (uint32_t alike = 1; alike <= self->left.counts[value]; alike++)
+    const pz_task *task = self->multiset->task;
+    double ways = 1;
+    for (size_t variable = 0; variable < task->variable_count; variable++)
+        if (self->values[variable] == PZ_NONE && task->sizes[variable] != self->multiset->size)
+            ways *= task->sizes[variable];
+    for (uint32_t value = 0, placed = 0; value < self->multiset->size; value++)
+        for (int alike = 1; alike <= self->left[value]; alike++)
             ways = ways * ++placed / alike;
     self->count += ways;
-    self->unchecked += unchecked;
 }
 
-/* `values` is by variable, with PZ_NONE for those that are open. */
-static void walk_from(goal_walk *self, const pz_multiset *whole, const uint32_t *values)
+static void meet_conditions(goal_walk *self, const pz_condition *condition);
+
+/* Gives the variable each value from `first` up to `end`, and goes on with this condition. */
+static void try_values(goal_walk *self, const pz_condition *next, uint32_t variable, uint32_t first,
+                       uint32_t end)
 {
-    const pz_task *task = self->task;
-    self->left = *whole;
-    self->open_count = 0;
-    for (uint32_t variable = 0; variable < task->variable_count; variable++) {
-        uint32_t value = task->sizes[variable] > 1 ? values[variable] : 0;
-        if (value == PZ_NONE)
-            self->open[self->open_count++] = variable;
-        else if (task->sizes[variable] == whole->size && self->left.counts[value]-- == 0)
-            return;
-        pz_state_put(task, self->state, variable, value == PZ_NONE ? 0 : value);
+    for (uint32_t value = first; value < end; value++)
+        if (assign(self, variable, value))
+            meet_conditions(self, next);
+    assign(self, variable, PZ_NONE);
+}
+
+/* It leaves it to pz_task_is_goal to refuse values. */
+static void meet_conditions(goal_walk *self, const pz_condition *condition)
+{
+    if (condition == self->goal->conditions + self->goal->condition_count) {
+        if (self->found)
+            fill_in(self, 0);
+        else
+            count_ways(self);
+        return;
     }
-    if (self->found)
-        fill_in(self, 0);
-    else
-        count_ways(self);
+    uint32_t variable = condition->variable, own = self->values[variable];
+    uint32_t other =
+        condition->kind == PZ_IF_SAME ? self->values[condition->operand] : condition->operand;
+    if (condition->kind == PZ_IF_NOT || (own == other && own != PZ_NONE))
+        meet_conditions(self, condition + 1);
+    else if (own == PZ_NONE && other != PZ_NONE)
+        try_values(self, condition + 1, variable, other, other + 1);
+    else if (own != PZ_NONE && other == PZ_NONE)
+        try_values(self, condition + 1, condition->operand, own, own + 1);
+    else if (own == PZ_NONE && self->guesses++ < MOST_GUESSES)
+        try_values(self, condition, variable, 0, self->multiset->task->sizes[variable]);
 }
 
-/* Gives `value` to the first variable that the goal compares, and to all that must equal it.
- * Returns the number of such values, which is 1 if it compares none. */
-static uint32_t settle(const pz_task *task, const pz_action *goal, uint32_t value, uint32_t *values)
+/* Returns at most how many there are, or more than PZ_MOST_GOAL_STATES. `found` may be NULL. */
+static double walk_goals(const pz_multiset *multiset, pz_state_list *found)
 {
-    uint32_t choices = 0;
-    memset(values, 0xff, task->variable_count * sizeof *values);
-    for (bool grew = true; grew;) {
-        grew = false;
-        PZ_FOR_CONDITIONS (condition, goal) {
-            uint32_t *own = &values[condition->variable];
-            if (condition->kind == PZ_IF_EQUAL)
-                *own = condition->operand;
-            if (condition->kind != PZ_IF_SAME ||
-                (choices > 0 && (*own == PZ_NONE) == (values[condition->operand] == PZ_NONE)))
-                continue;
-            choices = task->sizes[condition->variable];
-            *own = values[condition->operand] = value;
-            grew = true;
-        }
-    }
-    return choices ? choices : 1;
+    const pz_task *task = multiset->task;
+    goal_walk self = { multiset, .found = found };
+    memset(self.values, 0xff, sizeof self.values);
+    for (uint32_t value = 0; value < multiset->size; value++)
+        self.left[value] = multiset->counts[value];
+    for (self.goal = task->goals; self.goal < task->goals + task->goal_count; self.goal++)
+        meet_conditions(&self, self.goal->conditions);
+    return self.guesses > MOST_GUESSES ? 2.0 * PZ_MOST_GOAL_STATES : self.count;
 }
 
-static void walk_goals(goal_walk *self, const pz_multiset *whole)
+static size_t count_goals(const pz_multiset *multiset)
 {
-    const pz_task *task = self->task;
+    pz_state_list goals;
+    pz_multiset_list_goals(multiset, MOST_TRIED_FOR_PIECES, &goals);
+    pz_memory_free(goals.states);
+    return goals.count;
+}
+
+/* Fewer starts have the same pieces than the same values, so they must rule out many goals. */
+static void try_pieces(pz_multiset *multiset, const uint64_t *state)
+{
+    const pz_task *task = multiset->task;
     uint32_t values[PZ_MAX_VARIABLES];
-    for (const pz_action *goal = task->goals; goal < task->goals + task->goal_count; goal++)
-        for (uint32_t value = 0, choices = 1; value < choices; value++) {
-            choices = settle(task, goal, value, values);
-            walk_from(self, whole, values);
-        }
+    for (size_t variable = 0; variable < task->variable_count; variable++)
+        values[variable] = pz_state_get(task, state, variable);
+    size_t before = count_goals(multiset);
+    if (before < LEAST_GAIN || !pz_pieces_find(&multiset->pieces, task, values, &multiset->arena))
+        return;
+    sort_pieces(&multiset->pieces, state, multiset->names);
+    multiset->has_pieces = true;
+    size_t after = count_goals(multiset);
+    multiset->has_pieces = after > 0 && after * LEAST_GAIN <= before;
 }
 
-/* The size of the largest variable that the first goal leaves open, or 0. */
-static uint32_t open_size(const pz_task *task)
+void pz_multiset_init(pz_multiset *multiset, const pz_task *task, const uint64_t *state)
 {
+    *multiset = (pz_multiset){ task, .arena.memory = task->arena.memory };
     uint32_t size = 0;
+    double unchecked = 1;
     for (uint32_t variable = 0; task->goal_count > 0 && variable < task->variable_count; variable++)
-        if (task->sizes[variable] > size && pz_action_requires(task->goals, variable) == PZ_NONE)
-            size = task->sizes[variable];
-    return size;
-}
-
-pz_multiset pz_multiset_find(const pz_task *task, const uint64_t *state)
-{
-    uint32_t size = open_size(task);
+        if (pz_action_requires(task->goals, variable) == PZ_NONE) {
+            size = task->sizes[variable] > size ? task->sizes[variable] : size;
+            unchecked *= task->sizes[variable];
+        }
     bool is_kept = size > 1 && size <= PZ_MOST_TALLIED;
     for (size_t i = 0; is_kept && i < task->action_count; i++)
         is_kept = keeps_values(task, &task->actions[i], size);
     if (!is_kept)
-        return (pz_multiset){ 0 };
-    pz_multiset multiset = tally(task, size, state);
-    goal_walk walk = { task };
-    walk_goals(&walk, &multiset);
-    return walk.count <= PZ_MOST_GOAL_STATES && walk.count * LEAST_GAIN <= walk.unchecked
-               ? multiset
-               : (pz_multiset){ 0 };
+        return;
+    multiset->size = size;
+    tally(multiset, state, multiset->counts);
+    double count = walk_goals(multiset, NULL);
+    if (count <= PZ_MOST_GOAL_STATES && count * LEAST_GAIN <= unchecked * (double)task->goal_count)
+        try_pieces(multiset, state);
+    else
+        multiset->size = 0;
 }
 
-bool pz_multiset_holds(const pz_multiset *multiset, const pz_task *task, const uint64_t *state)
+void pz_multiset_free(pz_multiset *multiset)
 {
+    pz_arena_free(&multiset->arena);
+}
+
+bool pz_multiset_holds(const pz_multiset *multiset, const uint64_t *state)
+{
+    uint16_t counts[PZ_MOST_TALLIED] = { 0 };
     if (multiset->size == 0)
         return true;
-    pz_multiset own = tally(task, multiset->size, state);
-    return memcmp(own.counts, multiset->counts, sizeof own.counts) == 0;
+    tally(multiset, state, counts);
+    return memcmp(counts, multiset->counts, sizeof counts) == 0 && has_same_pieces(multiset, state);
 }
 
-bool pz_multiset_list_goals(const pz_multiset *multiset, const pz_task *task, size_t most,
-                            pz_state_list *goals)
+bool pz_multiset_list_goals(const pz_multiset *multiset, size_t most, pz_state_list *goals)
 {
-    if (multiset->size == 0)
-        return pz_task_list_goals(task, most, goals);
-    goal_walk walk = { task };
-    walk_goals(&walk, multiset);
-    *goals = (pz_state_list){ walk.count <= (double)most
-                                  ? pz_memory_alloc(task->arena.memory, (size_t)walk.count + 1,
-                                                    task->words * sizeof *goals->states)
-                                  : NULL };
-    walk.found = goals;
+    const pz_task *task = multiset->task;
+    double count = walk_goals(multiset, NULL);
+    *goals = (pz_state_list){ 0 };
+    if (count <= (double)most)
+        goals->states = pz_memory_alloc(task->arena.memory, (size_t)count + 1,
+                                        task->words * sizeof *goals->states);
     if (goals->states)
-        walk_goals(&walk, multiset);
+        walk_goals(multiset, goals);
     return goals->states;
 }

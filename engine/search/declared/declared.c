@@ -8,8 +8,9 @@
 #include <puzzle/ext/sweep.h>
 
 enum {
-    MOST_SHARED = 4,
-    SHRINKING = 16, /* if one start needs so small a part of the actions, others will too */
+    MOST_SHARED = 32,
+    MOST_UNLIKE = 4, /* after these, only derivations that differ in their multiset are added */
+    SHRINKING = 16,  /* if one start needs so small a part of the actions, others will too */
     /* Once the plain search has failed so often, it gets one part in SHORTENING of its states. */
     PLAIN_PATIENCE = 2,
     SHORTENING = 16
@@ -149,6 +150,9 @@ static pz_status solve_in_common(staged_solver *self, pz_search *search, pz_swit
             return run_out(search);
         switches.implications = false; /* mutexes that fail one more start will fail most */
         bool serves = restate(portfolio, start, &restated);
+        if (!serves && i + 1 >= MOST_UNLIKE &&
+            !portfolio->shared.derivation->rewriting.multiset.size)
+            break;
         if (!serves && restated.task->action_count * SHRINKING <= start->task->action_count)
             break;
         if (!serves)

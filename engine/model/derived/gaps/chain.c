@@ -21,32 +21,6 @@ typedef struct chain_finder {
     const pz_permutation *actions, *end;
 } chain_finder;
 
-bool pz_permutation_read(pz_permutation *permutation, const pz_action *action)
-{
-    uint8_t *sources = permutation->sources, *targets = permutation->targets;
-    for (uint8_t place = 0; place < PZ_MOST_PLACES; place++)
-        sources[place] = place;
-    PZ_FOR_EFFECTS (effect, action) {
-        if (effect->source == PZ_NONE || effect->value != PZ_NONE)
-            return false;
-        sources[effect->variable] = (uint8_t)effect->source;
-    }
-    for (uint8_t place = 0; place < PZ_MOST_PLACES; place++)
-        targets[sources[place]] = place;
-    for (uint8_t place = 0; place < PZ_MOST_PLACES; place++)
-        if (sources[targets[place]] != place)
-            return false;
-    return action->condition_count == 0;
-}
-
-bool pz_place_moves(const pz_task *task, const pz_permutation *actions, uint8_t place)
-{
-    for (const pz_permutation *action = actions; action < actions + task->action_count; action++)
-        if (action->targets[place] != place)
-            return true;
-    return false;
-}
-
 /* The actions that move one place and not the other. */
 static size_t count_apart(const chain_finder *self, uint8_t a, uint8_t b)
 {
@@ -179,13 +153,14 @@ static void consider(const chain_finder *self, chain_shape shape, chain_shape *b
         *best = shape;
 }
 
-bool pz_chain_find(pz_chain *chain, const pz_task *task, const pz_permutation *actions,
-                   uint32_t size)
+bool pz_chain_find(pz_chain *chain, const pz_pieces *pieces)
 {
-    const chain_finder self = { chain, task, actions, actions + task->action_count };
+    const pz_task *task = pieces->task;
+    const chain_finder self = { chain, task, pieces->actions,
+                                pieces->actions + task->action_count };
     ring places = { 0 };
     for (uint8_t place = 0; place < task->variable_count; place++)
-        if (task->sizes[place] == size && pz_place_moves(task, actions, place))
+        if (task->sizes[place] == pieces->telling_size && pieces->moves[place])
             places.places[places.size++] = place;
     chain_shape best = { .pairs = PAIRS_PER_PARTED, .parted = 1 };
     for (size_t start = 0; places.size >= FEWEST_PLACES && start < MOST_STARTS &&

@@ -2,119 +2,22 @@
 
 #include <stdlib.h>
 
-enum { MOST_ACTIONS = 2048, MOST_GOALS = 256, MOST_BONDS = 4096, MOST_MEETINGS = 1 << 22 };
+enum { MOST_GOALS = 256, MOST_BONDS = 4096, MOST_MEETINGS = 1 << 22 };
 
-/* `values` is by place, with PZ_NONE where one is not known. Returns whether all are. */
-static bool name_pieces(const pz_gaps *gaps, const uint32_t *values, pz_gap_piece *pieces)
+static void read_goal(const pz_task *task, const pz_action *goal, uint32_t *values)
 {
-    bool is_whole = true;
-    for (size_t place = 0; place < gaps->places; place++) {
-        uint32_t own = values[place], beside = values[gaps->companions[place]];
-        pz_gap_piece kind = (pz_gap_piece)gaps->orbit_of[place] * PZ_MAX_VALUES + beside;
-        pieces[place] =
-            own == PZ_NONE || beside == PZ_NONE ? PZ_NO_PIECE : kind * PZ_MAX_VALUES + own;
-        is_whole &= own != PZ_NONE;
-    }
-    return is_whole;
+    for (uint32_t variable = 0; variable < task->variable_count; variable++)
+        values[variable] = task->sizes[variable] > 1 ? pz_action_requires(goal, variable) : 0;
 }
 
-void pz_gaps_unpack(const pz_gaps *gaps, const uint64_t *state, pz_gap_piece *pieces)
+bool pz_gaps_unpack_goal(const pz_gaps *gaps, const pz_action *goal, pz_piece_name *pieces)
 {
-    uint32_t values[PZ_MOST_PLACES] = { 0 };
-    for (size_t place = 0; place < gaps->task->variable_count; place++)
-        values[place] = pz_state_get(gaps->task, state, place);
-    name_pieces(gaps, values, pieces);
+    uint32_t values[PZ_MOST_PLACES];
+    read_goal(gaps->task, goal, values);
+    return pz_pieces_name(&gaps->pieces, values, pieces);
 }
 
-bool pz_gaps_unpack_goal(const pz_gaps *gaps, const pz_action *goal, pz_gap_piece *pieces)
-{
-    uint32_t values[PZ_MOST_PLACES] = { 0 };
-    for (uint32_t place = 0; place < gaps->task->variable_count; place++)
-        values[place] = gaps->task->sizes[place] > 1 ? pz_action_requires(goal, place) : 0;
-    return name_pieces(gaps, values, pieces);
-}
-
-static void find_orbits(pz_gaps *gaps)
-{
-    for (size_t place = 0; place < gaps->places; place++)
-        gaps->orbit_of[place] = (uint8_t)place;
-    for (bool merged = true; merged;) {
-        merged = false;
-        for (size_t i = 0; i < gaps->task->action_count; i++)
-            for (size_t place = 0; place < gaps->places; place++) {
-                uint8_t *after = &gaps->orbit_of[gaps->actions[i].targets[place]];
-                merged |= gaps->orbit_of[place] < *after;
-                *after = gaps->orbit_of[place] < *after ? gaps->orbit_of[place] : *after;
-            }
-    }
-}
-
-/* Gives `first` this companion, and the rest of its orbit those that follow. False if some place
- * would need two. */
-static bool accompany(pz_gaps *gaps, uint8_t first, uint8_t companion)
-{
-    uint8_t queue[PZ_MOST_PLACES] = { first };
-    bool is_queued[PZ_MOST_PLACES] = { 0 };
-    gaps->companions[first] = companion;
-    is_queued[first] = true;
-    for (size_t head = 0, tail = 1; head < tail; head++)
-        for (size_t i = 0; i < gaps->task->action_count; i++) {
-            const uint8_t *targets = gaps->actions[i].targets;
-            uint8_t place = targets[queue[head]], beside = targets[gaps->companions[queue[head]]];
-            if (is_queued[place] && gaps->companions[place] != beside)
-                return false;
-            if (!is_queued[place])
-                queue[tail++] = place;
-            is_queued[place] = true;
-            gaps->companions[place] = beside;
-        }
-    return true;
-}
-
-/* Those of the first goal, in the variables of one size. */
-static size_t count_distinct_pieces(const pz_gaps *gaps, uint32_t size)
-{
-    pz_gap_piece pieces[PZ_MOST_PLACES];
-    size_t count = 0;
-    pz_gaps_unpack_goal(gaps, gaps->task->goals, pieces);
-    for (size_t place = 0; place < gaps->task->variable_count; place++) {
-        size_t first = 0;
-        while (pieces[first] != pieces[place])
-            first++;
-        count += first == place && pieces[place] != PZ_NO_PIECE &&
-                 gaps->task->sizes[place] == size &&
-                 pz_place_moves(gaps->task, gaps->actions, (uint8_t)place);
-    }
-    return count;
-}
-
-/* Returns the size of the variables in which the most pieces can then be told apart. */
-static uint32_t find_companions(pz_gaps *gaps)
-{
-    const pz_task *task = gaps->task;
-    uint32_t best_size = 0;
-    size_t best_count = 0;
-    for (uint8_t place = 0; place < gaps->places; place++)
-        gaps->companions[place] = place;
-    for (uint8_t first = 0; first < task->variable_count; first++) {
-        if (gaps->orbit_of[first] != first)
-            continue;
-        uint8_t best = first;
-        size_t most = count_distinct_pieces(gaps, task->sizes[first]);
-        for (uint8_t other = 0; other < task->variable_count; other++) {
-            size_t count =
-                accompany(gaps, first, other) ? count_distinct_pieces(gaps, task->sizes[first]) : 0;
-            best = count > most ? other : best;
-            most = count > most ? count : most;
-        }
-        accompany(gaps, first, best);
-        best_size = most > best_count ? task->sizes[first] : best_size;
-        best_count = most > best_count ? most : best_count;
-    }
-    return best_size;
-}
-
-static pz_bond bond_between(const pz_gaps *gaps, pz_gap_piece a, pz_gap_piece b)
+static pz_bond bond_between(const pz_gaps *gaps, pz_piece_name a, pz_piece_name b)
 {
     return gaps->chain.is_directed || a < b ? (pz_bond){ a, b } : (pz_bond){ b, a };
 }
@@ -125,7 +28,7 @@ static int compare_bonds(const void *first, const void *second)
     return x->a != y->a ? (x->a > y->a) - (x->a < y->a) : (x->b > y->b) - (x->b < y->b);
 }
 
-uint32_t pz_gaps_bond_of(const pz_gaps *gaps, pz_gap_piece a, pz_gap_piece b)
+uint32_t pz_gaps_bond_of(const pz_gaps *gaps, pz_piece_name a, pz_piece_name b)
 {
     pz_bond sought = bond_between(gaps, a, b);
     const pz_bond *found =
@@ -136,7 +39,7 @@ uint32_t pz_gaps_bond_of(const pz_gaps *gaps, pz_gap_piece a, pz_gap_piece b)
 /* Appends the bonds of a goal. Those that repeat are numbered in `wanted`. */
 static size_t list_goal_bonds(const pz_gaps *gaps, const pz_action *goal, pz_bond *bonds)
 {
-    pz_gap_piece pieces[PZ_MOST_PLACES];
+    pz_piece_name pieces[PZ_MOST_PLACES];
     size_t count = 0;
     pz_gaps_unpack_goal(gaps, goal, pieces);
     for (const pz_pair *pair = gaps->chain.pairs; pair < gaps->chain.pairs + gaps->chain.count;
@@ -179,7 +82,8 @@ static void list_meetings(pz_gaps *gaps)
     const pz_chain *chain = &gaps->chain;
     size_t width = gaps->groups * PZ_ACTION_GROUP;
     for (size_t i = 0; i < gaps->task->action_count; i++) {
-        const uint8_t *from = gaps->actions[i].sources, *to = gaps->actions[i].targets;
+        const uint8_t *from = gaps->pieces.actions[i].sources,
+                      *to = gaps->pieces.actions[i].targets;
         gaps->rewirings[i] = (pz_rewiring){ chain->pairs[0], chain->pairs[0] };
         for (const pz_pair *pair = chain->pairs; pair < chain->pairs + chain->count; pair++) {
             uint8_t a = from[pair->a], b = from[pair->b];
@@ -237,8 +141,8 @@ static void find_inverses(pz_gaps *gaps)
         PZ_ARENA_NEW(&gaps->arena, gaps->inverses, count);
     for (size_t i = 0; gaps->inverses && i < count; i++) {
         uint16_t *other = &gaps->inverses[i];
-        while (*other < count &&
-               memcmp(gaps->actions[*other].sources, gaps->actions[i].targets, gaps->places) != 0)
+        while (*other < count && memcmp(gaps->pieces.actions[*other].sources,
+                                        gaps->pieces.actions[i].targets, gaps->places) != 0)
             ++*other;
         if (*other == count)
             gaps->inverses = NULL;
@@ -249,14 +153,10 @@ static bool derive(pz_gaps *gaps)
 {
     const pz_task *task = gaps->task;
     size_t meetings = gaps->places * gaps->places * gaps->groups * PZ_ACTION_GROUP;
-    bool found =
-        meetings <= MOST_MEETINGS && PZ_ARENA_NEW(&gaps->arena, gaps->actions, task->action_count);
-    for (size_t i = 0; found && i < task->action_count; i++)
-        found = pz_permutation_read(&gaps->actions[i], &task->actions[i]);
-    if (!found)
-        return false;
-    find_orbits(gaps);
-    if (!pz_chain_find(&gaps->chain, task, gaps->actions, find_companions(gaps)))
+    uint32_t values[PZ_MOST_PLACES];
+    read_goal(task, task->goals, values);
+    if (meetings > MOST_MEETINGS || !pz_pieces_find(&gaps->pieces, task, values, &gaps->arena) ||
+        !pz_chain_find(&gaps->chain, &gaps->pieces))
         return false;
     PZ_ARENA_NEW(&gaps->arena, gaps->meetings, meetings);
     PZ_ARENA_NEW(&gaps->arena, gaps->rewirings, task->action_count);
@@ -273,8 +173,7 @@ static bool derive(pz_gaps *gaps)
 pz_gaps *pz_gaps_derive(const pz_task *task)
 {
     if (!task->copies || task->variable_count + PZ_ANCHORS > PZ_MOST_PLACES ||
-        task->action_count > MOST_ACTIONS || task->goal_count == 0 ||
-        task->goal_count > MOST_GOALS || task->least_cost == 0)
+        task->goal_count == 0 || task->goal_count > MOST_GOALS || task->least_cost == 0)
         return NULL;
     pz_gaps *gaps = pz_memory_alloc(task->arena.memory, 1, sizeof *gaps);
     if (!gaps)
@@ -310,7 +209,7 @@ void pz_gaps_prune(pz_gaps *gaps, const pz_move_pruning *pruning)
         }
 }
 
-size_t pz_gaps_count_bonds(const pz_gaps *gaps, const pz_gap_piece *pieces)
+size_t pz_gaps_count_bonds(const pz_gaps *gaps, const pz_piece_name *pieces)
 {
     uint8_t seen[MOST_BONDS];
     size_t count = 0;
@@ -325,8 +224,8 @@ size_t pz_gaps_count_bonds(const pz_gaps *gaps, const pz_gap_piece *pieces)
 
 uint64_t pz_gaps_estimate(const pz_gaps *gaps, const uint64_t *state)
 {
-    pz_gap_piece pieces[PZ_MOST_PLACES];
-    pz_gaps_unpack(gaps, state, pieces);
+    pz_piece_name pieces[PZ_MOST_PLACES];
+    pz_pieces_unpack(&gaps->pieces, state, pieces);
     size_t count = pz_gaps_count_bonds(gaps, pieces), parted = gaps->chain.most_parted;
     return count < gaps->wanted
                ? (gaps->wanted - count + parted - 1) / parted * gaps->task->least_cost

@@ -12,14 +12,9 @@
 /* Sets of actions, and rows with a byte for each, come in whole groups of so many. */
 #define PZ_ACTION_GROUP 64
 
-/* A value, together with the places that it can get to, and the value of its companion. */
-typedef uint64_t pz_gap_piece;
-
-#define PZ_NO_PIECE UINT64_MAX
-
 /* Two pieces that some goal has side by side. */
 typedef struct pz_bond {
-    pz_gap_piece a, b;
+    pz_piece_name a, b;
     uint32_t wanted; /* the most times that any goal has them so */
 } pz_bond;
 
@@ -30,13 +25,9 @@ typedef struct pz_rewiring {
 
 typedef struct pz_gaps {
     const pz_task *task;
-    pz_permutation *actions;
+    pz_pieces pieces;
     pz_chain chain;
     size_t places, groups;
-    uint8_t orbit_of[PZ_MOST_PLACES]; /* the first place that its content can get to */
-    /* By place: one whose content always moves with its own, and tells it from others that look
-     * alike, as its size does for the side of a burnt pancake. It may be the place itself. */
-    uint8_t companions[PZ_MOST_PLACES];
 
     pz_bond *bonds; /* in order */
     size_t bond_count;
@@ -70,15 +61,14 @@ void pz_gaps_free(pz_gaps *gaps);
 /* Fills in the followers. */
 void pz_gaps_prune(pz_gaps *gaps, const pz_move_pruning *pruning);
 
-/* Both write the piece at each place. The second is false if the goal leaves some open. */
-void pz_gaps_unpack(const pz_gaps *gaps, const uint64_t *state, pz_gap_piece *pieces);
-bool pz_gaps_unpack_goal(const pz_gaps *gaps, const pz_action *goal, pz_gap_piece *pieces);
+/* Writes the piece at each place. False if the goal leaves some open. */
+bool pz_gaps_unpack_goal(const pz_gaps *gaps, const pz_action *goal, pz_piece_name *pieces);
 
 /* The number of the bond of two pieces in this order, or PZ_NONE. */
-uint32_t pz_gaps_bond_of(const pz_gaps *gaps, pz_gap_piece a, pz_gap_piece b);
+uint32_t pz_gaps_bond_of(const pz_gaps *gaps, pz_piece_name a, pz_piece_name b);
 
 /* The neighbours that are bonds, each as often as it is wanted at most. */
-size_t pz_gaps_count_bonds(const pz_gaps *gaps, const pz_gap_piece *pieces);
+size_t pz_gaps_count_bonds(const pz_gaps *gaps, const pz_piece_name *pieces);
 
 uint64_t pz_gaps_estimate(const pz_gaps *gaps, const uint64_t *state);
 

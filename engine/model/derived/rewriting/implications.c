@@ -128,6 +128,7 @@ void pz_implications_free(pz_implications *implications)
 {
     pz_task_free(implications->task);
     pz_memory_free(implications->mutexes);
+    *implications = (pz_implications){ 0 };
 }
 
 bool pz_implications_translate(const pz_implications *implications, uint64_t *state)
@@ -135,6 +136,8 @@ bool pz_implications_translate(const pz_implications *implications, uint64_t *st
     const pz_task *from = implications->mutexes->task, *task = implications->task;
     if (!pz_mutexes_hold(implications->mutexes, state))
         return false;
+    if (!task)
+        return true;
     pz_value values[PZ_MOST_MUTEX_FACTS];
     for (size_t variable = 0; variable < task->variable_count; variable++)
         values[variable] =

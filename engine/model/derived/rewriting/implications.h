@@ -8,7 +8,7 @@
 #include "model/derived/mutexes.h"
 
 typedef struct pz_implications {
-    pz_mutexes *mutexes;
+    pz_mutexes *mutexes; /* or NULL; guards.h uses them too */
     /* Its actions keep their origins, and a dropped variable has one value. NULL if nothing is
      * gained. */
     pz_task *task;

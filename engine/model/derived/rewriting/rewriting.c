@@ -33,6 +33,8 @@ void pz_rewriting_init(pz_rewriting *self, const pz_task *task, const pz_switche
     adopt(self, self->product.task, declared, state);
     if (switches->implications)
         pz_implications_init(&self->implications, self->stepwise, state);
+    if (!self->implications.task && !switches->reverse)
+        pz_implications_free(&self->implications);
     adopt(self, self->implications.task, declared, state);
     if (switches->census)
         pz_census_init(&self->census, self->stepwise, state);
@@ -48,11 +50,12 @@ void pz_rewriting_init(pz_rewriting *self, const pz_task *task, const pz_switche
     if (switches->walks)
         pz_walks_init(&self->walks, self->stepwise, state);
     if (switches->multiset && switches->reverse && !self->walks.task)
-        self->multiset = pz_multiset_find(self->stepwise, state);
+        pz_multiset_init(&self->multiset, self->stepwise, state);
 }
 
 void pz_rewriting_free(pz_rewriting *self)
 {
+    pz_multiset_free(&self->multiset);
     pz_walks_free(&self->walks);
     pz_task_free(self->sorted);
     pz_task_free(self->safe);
@@ -75,9 +78,8 @@ bool pz_rewrite_state(const pz_rewriting *self, const uint64_t *state, uint64_t 
         return false;
     if (self->product.task)
         pz_product_translate(&self->product, stepwise);
-    if ((self->implications.task && !pz_implications_translate(&self->implications, stepwise)) ||
-        !pz_census_fits(&self->census, stepwise) ||
-        !pz_multiset_holds(&self->multiset, self->stepwise, stepwise))
+    if ((self->implications.mutexes && !pz_implications_translate(&self->implications, stepwise)) ||
+        !pz_census_fits(&self->census, stepwise) || !pz_multiset_holds(&self->multiset, stepwise))
         return false;
     const pz_walks *walks = &self->walks;
     uint64_t composed[PZ_MAX_STATE_WORDS];

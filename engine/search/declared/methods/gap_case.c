@@ -1,7 +1,7 @@
 #include "search/declared/methods/gap_case.h"
 
 /* False unless the start has the pieces of the goal, and they all differ. */
-static bool number_by_goal(pz_gap_case *self, const pz_gap_piece *start)
+static bool number_by_goal(pz_gap_case *self, const pz_piece_name *start)
 {
     const pz_gaps *gaps = self->gaps;
     bool taken[PZ_MOST_PLACES] = { 0 };
@@ -18,7 +18,7 @@ static bool number_by_goal(pz_gap_case *self, const pz_gap_piece *start)
     return true;
 }
 
-static size_t list_numbers(const pz_gap_case *self, pz_gap_piece piece, uint8_t *numbers)
+static size_t list_numbers(const pz_gap_case *self, pz_piece_name piece, uint8_t *numbers)
 {
     size_t count = 0;
     for (uint8_t number = 0; number < self->gaps->places; number++)
@@ -84,9 +84,9 @@ static pz_gap_tactic list_partners(pz_gap_case *self)
 bool pz_gap_case_init(pz_gap_case *self, const pz_gaps *gaps, const uint64_t *start,
                       pz_budget *budget)
 {
-    pz_gap_piece pieces[PZ_MOST_PLACES];
+    pz_piece_name pieces[PZ_MOST_PLACES];
     self->gaps = gaps;
-    pz_gaps_unpack(gaps, start, pieces);
+    pz_pieces_unpack(&gaps->pieces, start, pieces);
     self->is_two_sided = number_by_goal(self, pieces);
     for (uint8_t place = 0; !self->is_two_sided && place < gaps->places; place++)
         self->pieces[self->numbers[place] = place] = pieces[place];

@@ -24,8 +24,8 @@ typedef enum pz_gap_tactic {
 
 typedef struct pz_gap_case {
     const pz_gaps *gaps;
-    pz_gap_piece pieces[PZ_MOST_PLACES]; /* by number */
-    uint8_t numbers[PZ_MOST_PLACES];     /* by place, at the start */
+    pz_piece_name pieces[PZ_MOST_PLACES]; /* by number */
+    uint8_t numbers[PZ_MOST_PLACES];      /* by place, at the start */
 
     /* Each number is its piece's place in the goal, and each action has an inverse. */
     bool is_two_sided;

@@ -188,7 +188,7 @@ PZ_BY_WORDS void take(const gap_search *self, choice at, variant is)
 {
     arrangement *here = &self->path[at.depth];
     const arrangement *before = here - 1;
-    const pz_permutation *action = &self->gaps->actions[at.action];
+    const pz_permutation *action = &self->gaps->pieces.actions[at.action];
     is.kernels.permute(before->sides[at.side], action->sources, here->sides[at.side], is.chunks);
     is.kernels.permute(action->targets, before->sides[!at.side], here->sides[!at.side], is.chunks);
     here->last[at.side] = at.action;
@@ -337,8 +337,8 @@ static bool begin(pz_run *run)
     const pz_instance *instance = run->instance;
     pz_budget *budget = instance->search->budget;
     const pz_gaps *gaps = self->gaps = instance->derivation->gaps;
-    pz_gap_piece pieces[PZ_MOST_PLACES];
-    pz_gaps_unpack(gaps, instance->roots.items, pieces);
+    pz_piece_name pieces[PZ_MOST_PLACES];
+    pz_pieces_unpack(&gaps->pieces, instance->roots.items, pieces);
     self->first_bonds = (uint8_t)pz_gaps_count_bonds(gaps, pieces);
     self->moves = pz_gaps_estimate(gaps, instance->roots.items) / instance->task->least_cost;
     if (!pz_gap_case_init(&self->start, gaps, instance->roots.items, budget) ||

@@ -1,7 +1,5 @@
 #include "search/declared/stores/perimeter.h"
 
-#include "model/reverse.h"
-
 enum {
     MEMORY_SHARE = 3,
     BYTES_BESIDE_STATE = 32,
@@ -22,7 +20,7 @@ void pz_perimeter_init(pz_perimeter *perimeter, const pz_derivation *derivation)
         (pz_perimeter){ .radius = task->least_cost,
                         .is_final = !derivation->switches.reverse || task->goal_count == 0,
                         .task = task,
-                        .multiset = &derivation->rewriting.multiset,
+                        .derivation = derivation,
                         .orbits = &derivation->orbits,
                         .ranks = derivation->switches.ranks ? pz_depth_array_size(task) : SIZE_MAX,
                         .prunes = derivation->switches.move_pruning,
@@ -65,12 +63,11 @@ static bool try_to_make(pz_perimeter *perimeter, pz_budget *budget)
 {
     size_t most = (size_t)perimeter->credit / WORK_PER_GOAL + 1;
     pz_state_list goals;
-    bool listed =
-        pz_multiset_list_goals(perimeter->multiset, perimeter->task,
-                               most < PZ_MOST_GOAL_STATES ? most : PZ_MOST_GOAL_STATES, &goals);
+    bool listed = pz_derivation_list_goals(
+        perimeter->derivation, most < PZ_MOST_GOAL_STATES ? most : PZ_MOST_GOAL_STATES, &goals);
     perimeter->price = 2 * perimeter->credit + 1;
     if (listed && !perimeter->reverse)
-        perimeter->reverse = pz_task_reverse(perimeter->task);
+        perimeter->reverse = pz_derivation_reverse(perimeter->derivation);
     perimeter->is_final = listed ? !perimeter->reverse : most >= PZ_MOST_GOAL_STATES;
     bool going = true;
     if (listed && perimeter->reverse && (going = plant(perimeter, &goals, budget))) {

@@ -28,7 +28,7 @@ typedef struct pz_perimeter {
     uint64_t work_per_state; /* that it has expanded lately */
 
     /* Private. */
-    const pz_multiset *multiset;
+    const pz_derivation *derivation;
     const pz_orbits *orbits;
     pz_depth_array array; /* which takes the place of a tree that has grown dense */
     size_t ranks;
