@@ -4,30 +4,29 @@
 
 enum { MOST_GUARDS = 1 << 18, MOST_PAIRS = 1 << 24 };
 
-/* The same fact in the task of the mutexes. */
-static uint32_t counterpart(const pz_task *task, const pz_mutexes *mutexes, uint32_t fact)
+/* The facts are those of `task`. */
+static bool are_mutex(const pz_task *task, const pz_mutexes *mutexes, uint32_t a, uint32_t b)
 {
-    return pz_fact(mutexes->task, task->variable_of[fact], pz_fact_value(task, fact));
+    uint32_t first = task->variable_of[a], second = task->variable_of[b];
+    return task->sizes[first] > 1 && task->sizes[second] > 1 &&
+           !pz_bit_test(
+               mutexes->company[pz_fact(mutexes->task, first, pz_fact_value(task, a))].bits,
+               pz_fact(mutexes->task, second, pz_fact_value(task, b)));
 }
 
 /* A search that stores images must not refuse those of true states. */
 static bool are_symmetric(const pz_task *task, const pz_mutexes *mutexes,
                           const pz_symmetries *symmetries)
 {
-    uint32_t own[PZ_MOST_MUTEX_FACTS], count = 0, facts[PZ_MOST_MUTEX_FACTS];
-    if (symmetries->count * task->fact_count * task->fact_count > MOST_PAIRS)
+    size_t count = task->fact_count;
+    if (symmetries->count * count * count > MOST_PAIRS)
         return false;
-    for (uint32_t fact = 0; fact < task->fact_count; fact++) {
-        own[fact] = counterpart(task, mutexes, fact);
-        facts[count] = fact;
-        count += task->sizes[task->variable_of[fact]] > 1;
-    }
     for (size_t i = 1; i < symmetries->count; i++) {
-        const uint32_t *images = symmetries->images + i * task->fact_count;
-        for (const uint32_t *a = facts; a < facts + count; a++)
-            for (const uint32_t *b = facts; b <= a; b++)
-                if (pz_bit_test(mutexes->company[own[*a]].bits, own[*b]) !=
-                    pz_bit_test(mutexes->company[own[images[*a]]].bits, own[images[*b]]))
+        const uint32_t *images = symmetries->images + i * count;
+        for (uint32_t a = 0; a < count; a++)
+            for (uint32_t b = 0; b <= a; b++)
+                if (are_mutex(task, mutexes, a, b) !=
+                    are_mutex(task, mutexes, images[a], images[b]))
                     return false;
     }
     return true;
