@@ -2,6 +2,7 @@
 
 #include "host/services.h"
 #include "model/derived/estimator.h"
+#include "model/sweep.h"
 
 #include <puzzle/ext/position.h>
 #include <puzzle/ext/ranking.h>
@@ -29,29 +30,16 @@ static void write_position(const pz_level *level, const void *state, pz_host *ho
 
 static uint64_t count_ranks(const pz_level *level)
 {
-    const pz_task *task = pz_task_of(level);
-    uint64_t product = 1;
-    for (size_t variable = 0; variable < task->variable_count; variable++)
-        if (__builtin_mul_overflow(product, task->sizes[variable], &product))
-            return 0;
-    return product;
+    return pz_task_count_ranks(pz_task_of(level));
 }
 
 static void rank(const pz_level *level, const void *states, size_t count, uint64_t *ranks)
 {
     const pz_task *task = pz_task_of(level);
     const uint64_t *state = states;
-    for (size_t i = 0; i < count; i++, state += task->words) {
-        ranks[i] = 0;
-        for (size_t variable = 0; variable < task->variable_count; variable++)
-            ranks[i] = ranks[i] * task->sizes[variable] + pz_state_get(task, state, variable);
-    }
+    for (size_t i = 0; i < count; i++)
+        ranks[i] = pz_task_rank(task, state + i * task->words);
 }
-
-typedef struct pz_backward {
-    pz_task *task;
-    pz_state_list goals;
-} pz_backward;
 
 static void free_backward(void *content)
 {
@@ -81,6 +69,12 @@ static bool prepare_reverse(pz_level *level, pz_host *host)
         declared->backward =
             pz_ruleset_part_of(ruleset, &ruleset->backward, make_backward, free_backward, NULL);
     return declared->backward;
+}
+
+static bool prepare_sweep(pz_level *level, pz_host *host)
+{
+    uint64_t ranks = count_ranks(level);
+    return ranks > 0 && ranks <= PZ_MOST_SWEPT_RANKS && prepare_reverse(level, host);
 }
 
 static bool write_goal(const pz_level *level, uint64_t index, void *state, void *scratch)
@@ -142,5 +136,6 @@ const pz_extension pz_derived_extensions[] = {
     { PZ_EXT_POSITION, &position },
     { PZ_EXT_RANKING, &ranking },
     { PZ_EXT_REVERSE, &reverse, prepare_reverse },
+    { PZ_EXT_SWEEP, &pz_derived_sweep, prepare_sweep },
     { 0 },
 };

@@ -3,6 +3,7 @@
 #define PZ_MODEL_LEVEL_H
 
 #include "host/case.h"
+#include "model/reverse.h"
 #include "model/ruleset.h"
 
 typedef struct pz_adapter {
@@ -24,6 +25,12 @@ pz_adapter *pz_adapter_of(const pz_game *game);
  * `successors`, those that read, prepare and dispose of a level. */
 void pz_declared_callbacks_install(pz_game *game);
 
+/* What it takes to search a ruleset from its goals. */
+typedef struct pz_backward {
+    pz_task *task;
+    pz_state_list goals;
+} pz_backward;
+
 /* What the adapter keeps for a level. */
 typedef struct pz_declared_level {
     struct pz_adapter *adapter;
@@ -31,7 +38,7 @@ typedef struct pz_declared_level {
     uint64_t *start;     /* a state of the ruleset's task */
     bool own_states;     /* the game has callbacks, so its states are not those of the task */
 
-    const struct pz_backward *backward;
+    const pz_backward *backward;
     const struct pz_derivation *estimator;
     const struct pz_point_tables *points;
 } pz_declared_level;

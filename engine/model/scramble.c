@@ -1,5 +1,6 @@
 /* The editing extension of a declared game: new starts come from walking back from a goal. */
 #include "model/extensions.h"
+#include "model/wander.h"
 
 enum { LONGEST_SCRAMBLE = 200, LONGEST_CHANGE = 6, GOAL_TRIES = 1000 };
 

@@ -25,6 +25,23 @@ void pz_task_pack(const pz_task *task, const pz_value *values, uint64_t *state)
         pz_state_put(task, state, variable, values[variable]);
 }
 
+uint64_t pz_task_count_ranks(const pz_task *task)
+{
+    uint64_t product = 1;
+    for (size_t variable = 0; variable < task->variable_count; variable++)
+        if (__builtin_mul_overflow(product, task->sizes[variable], &product))
+            return 0;
+    return product;
+}
+
+uint64_t pz_task_rank(const pz_task *task, const uint64_t *state)
+{
+    uint64_t rank = 0;
+    for (size_t variable = 0; variable < task->variable_count; variable++)
+        rank = rank * task->sizes[variable] + pz_state_get(task, state, variable);
+    return rank;
+}
+
 static size_t slice_up(const pz_task *task, unsigned widest, pz_field *slices, size_t most)
 {
     size_t count = 0;
@@ -115,16 +132,4 @@ void pz_task_apply_maps(const pz_task *task, size_t action, const uint64_t *from
         if (effect->source != PZ_NONE && effect->value != PZ_NONE)
             pz_state_put(task, to, effect->variable,
                          task->tables[effect->value + pz_state_get(task, from, effect->source)]);
-}
-
-void pz_task_wander(const pz_task *task, int steps, pz_random *random, uint64_t *state)
-{
-    uint32_t *legal = pz_memory_alloc(task->arena.memory, task->max_successors, sizeof *legal);
-    uint64_t next[PZ_MAX_STATE_WORDS];
-    for (size_t count; legal && steps > 0 && (count = pz_task_legal(task, state, legal)) > 0;
-         steps--) {
-        pz_task_apply(task, legal[pz_random_below(random, count)], state, next, task->words);
-        pz_state_assign(state, next, task->words);
-    }
-    pz_memory_free(legal);
 }

@@ -10,7 +10,6 @@
 
 #include <puzzle/bits.h>
 #include <puzzle/ext/model.h>
-#include <puzzle/random.h>
 
 /* No variable, value, fact or action. */
 #define PZ_NONE UINT32_MAX
@@ -135,6 +134,10 @@ size_t pz_task_bits(const pz_task *task);
 
 void pz_task_pack(const pz_task *task, const pz_value *values, uint64_t *state);
 
+/* A state's rank has its values as digits. The count is 0 if it does not fit. */
+uint64_t pz_task_count_ranks(const pz_task *task);
+uint64_t pz_task_rank(const pz_task *task, const uint64_t *state);
+
 /* Cuts a state into slices: runs of whole fields, of at most `widest` bits unless one field is
  * wider. Returns how many there are, or 0 if that is more than `most`. */
 size_t pz_task_slice(const pz_task *task, unsigned widest, pz_field *slices, size_t most);
@@ -209,9 +212,6 @@ static inline bool pz_task_is_goal(const pz_task *task, const uint64_t *state)
 {
     return pz_matches_any(&task->goal_matcher, state);
 }
-
-/* Takes so many random moves, or fewer if it gets stuck or memory runs out. */
-void pz_task_wander(const pz_task *task, int steps, pz_random *random, uint64_t *state);
 
 void pz_task_apply_maps(const pz_task *task, size_t action, const uint64_t *from, uint64_t *to);
 

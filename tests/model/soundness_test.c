@@ -215,17 +215,26 @@ START_TEST(the_first_solution_does_not_depend_on_what_is_derived)
 }
 END_TEST
 
+static bool has_unit_costs(void)
+{
+    for (int i = 0; i < model.rule_count; i++)
+        if (!model.rules[i].is_goal && model.rules[i].cost != 1)
+            return false;
+    return true;
+}
+
 /* The reverse is listed only where the goals are few, and the ranks where the states are. */
-START_TEST(the_derived_reverse_and_ranking_serve_the_general_strategies)
+START_TEST(the_derived_extensions_serve_the_general_strategies)
 {
     static const char *const settings[] = { "search.strategy=bidirectional",
-                                            "search.strategy=dijkstra search.store=ranked" };
+                                            "search.strategy=dijkstra search.store=ranked",
+                                            "search.strategy=sweep" };
     for (uint64_t seed = 0; seed < model_count() / 3; seed++) {
         sketch_invent(&model, seed);
         double states = 1;
         for (int variable = 0; variable < model.variable_count; variable++)
             states *= model.sizes[variable];
-        if (model.variable_count > 10 || states > 50000)
+        if (model.variable_count > 10 || states > 50000 || (_i == 2 && !has_unit_costs()))
             continue;
         uint64_t costs[SKETCH_STARTS];
         for (int start = 0; start < SKETCH_STARTS; start++)
@@ -242,7 +251,7 @@ Suite *make_suite(void)
     tcase_set_timeout(tests, 120 + (double)model_count() / 10);
     tcase_add_test(tests, derivations_agree_with_dijkstra);
     tcase_add_test(tests, the_first_solution_does_not_depend_on_what_is_derived);
-    tcase_add_loop_test(tests, the_derived_reverse_and_ranking_serve_the_general_strategies, 0, 2);
+    tcase_add_loop_test(tests, the_derived_extensions_serve_the_general_strategies, 0, 3);
     suite_add_tcase(suite, tests);
     return suite;
 }

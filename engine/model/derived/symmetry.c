@@ -3,7 +3,8 @@
  * against the edges themselves. */
 #include "model/derived/symmetry.h"
 
-#include <puzzle/random.h>
+#include "model/wander.h"
+
 #include <stdlib.h>
 
 enum { MOST_EDGES = 1 << 18, MOST_LEVELS = 48, MOST_ROUNDS = 400, MOST_STEPS = 1 << 23 };

@@ -2,6 +2,7 @@
 #include "search/strategies/auto.h"
 
 #include "host/plugin.h"
+#include "model/sweep.h"
 #include "search/declared/declared.h"
 #include "search/enumerator.h"
 #include "search/heuristics/evaluator.h"
@@ -94,12 +95,19 @@ static bool suits_deepening(pz_attempt *attempt, const pz_strategy *strategy)
     return is_supported(attempt, strategy) && is_made_for_depth(&attempt->search);
 }
 
+/* A sweep that is derived from declared rules moves one state at a time. */
+static bool has_own_sweep(pz_attempt *attempt, const pz_strategy *strategy)
+{
+    return pz_extension_functions(attempt->core.extensions, PZ_EXT_SWEEP) != &pz_derived_sweep &&
+           is_supported(attempt, strategy);
+}
+
 static const plan plans[] = {
     { &pz_declared_strategy, is_supported, "the game declares its rules" },
     { &pz_bidirectional_strategy, has_guided_macro,
       "the game has macro moves, a heuristic for them, and their reverse" },
     { &pz_astar_strategy, has_guided_macro, "the game has macro moves and a heuristic for them" },
-    { &pz_sweep_strategy, is_supported, "the game moves whole bitsets of states" },
+    { &pz_sweep_strategy, has_own_sweep, "the game moves whole bitsets of states" },
     { &pz_idastar_strategy, suits_deepening, "the game has moves in place or pattern databases" },
     { &pz_astar_strategy, is_supported, "the game has a heuristic" },
     { &pz_bfs_strategy, has_unit_costs, "every move costs 1, and there is no heuristic" },
@@ -115,7 +123,7 @@ static const plan plans_with_loaded_heuristic[] = {
 /* Without a heuristic, idastar would only trade a prompt answer for an endless wait,
  * and so it would where sweep fits the game: those states are reached by very many paths. */
 static const plan leaner_plans[] = {
-    { &pz_sweep_strategy, is_supported, "it keeps a bit for each state" },
+    { &pz_sweep_strategy, has_own_sweep, "it keeps a bit for each state" },
     { &pz_bfs_strategy, has_ranked_layers, "it keeps a bit for each state" },
     { &pz_astar_strategy, is_supported, "it keeps only the states that it needs" },
     { &pz_idastar_strategy, is_guided, "it keeps no states" },

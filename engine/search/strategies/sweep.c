@@ -217,8 +217,7 @@ static const char *lacks(const pz_search *search)
     if (pz_space_extension(&search->space, PZ_EXT_SWEEP))
         return NULL;
     return pz_extension_find(search->space.extensions, PZ_EXT_MODEL)
-               ? "the sweep extension (it cannot be derived from declared rules; bfs searches the "
-                 "same layers)"
+               ? "declared rules with at most 2^24 states, and goals that can be listed"
                : "the sweep extension";
 }
 

@@ -1,7 +1,7 @@
 /* A trial cannot show what a search from both ends would do with a far larger perimeter. But where
  * all moves cost the same and layers grow steadily, the lengths of the solutions so far tell. */
-#ifndef PZ_SEARCH_DECLARED_OUTLOOK_H
-#define PZ_SEARCH_DECLARED_OUTLOOK_H
+#ifndef PZ_SEARCH_DECLARED_PROSPECT_H
+#define PZ_SEARCH_DECLARED_PROSPECT_H
 
 #include "search/declared/stores/perimeter.h"
 
@@ -9,15 +9,16 @@
 #define PZ_FEWEST_FORESEEN 4   /* cases */
 
 /* Some cases that other methods have solved. Zero it to start. */
-typedef struct pz_outlook {
+typedef struct pz_prospect {
     uint64_t cases, work;
     uint32_t lengths[PZ_LONGEST_FORESEEN + 1]; /* how many had each; the last counts longer ones */
-} pz_outlook;
+} pz_prospect;
 
-void pz_outlook_note(pz_outlook *outlook, uint64_t moves, uint64_t work);
+void pz_prospect_note(pz_prospect *prospect, uint64_t moves, uint64_t work);
 
 /* The work to spend on the perimeter, if so many more cases like those would then take far less in
  * all. Otherwise 0. It takes the perimeter's lock. */
-uint64_t pz_outlook_investment(const pz_outlook *outlook, pz_perimeter *perimeter, uint64_t cases);
+uint64_t pz_prospect_investment(const pz_prospect *prospect, pz_perimeter *perimeter,
+                                uint64_t cases);
 
 #endif
