@@ -262,7 +262,7 @@ static pz_status run_methods(portfolio_run *self, pz_method_choice *last, uint64
     return PZ_STATUS_UNSOLVABLE;
 }
 
-/* The lock is held. The prospect is weighed once its cases have taken half of all work. */
+/* The lock is held. The payback is weighed once its cases have taken half of all work. */
 static void look_ahead(portfolio_run *self, pz_cost cost)
 {
     pz_portfolio *portfolio = self->portfolio;
@@ -271,13 +271,13 @@ static void look_ahead(portfolio_run *self, pz_cost cost)
     if (standings->is_settled || standings->leader == PZ_METHOD_BIDIRECTIONAL ||
         self->instance.task->least_cost == 0)
         return;
-    pz_prospect_note(&portfolio->prospect, cost / self->instance.task->least_cost, self->work);
-    if (2 * portfolio->prospect.work < standings->work ||
-        portfolio->prospect.cases < PZ_FEWEST_FORESEEN)
+    pz_payback_note(&portfolio->payback, cost / self->instance.task->least_cost, self->work);
+    if (2 * portfolio->payback.work < standings->work ||
+        portfolio->payback.cases < PZ_FEWEST_FORESEEN)
         return;
     uint64_t work =
-        pz_prospect_investment(&portfolio->prospect, perimeter, self->instance.cases_ahead);
-    portfolio->prospect = (pz_prospect){ 0 };
+        pz_payback_investment(&portfolio->payback, perimeter, self->instance.cases_ahead);
+    portfolio->payback = (pz_payback){ 0 };
     perimeter->credit += (int64_t)work;
     if (work > 0)
         pz_standings_appoint(standings, PZ_METHOD_BIDIRECTIONAL);

@@ -4,7 +4,7 @@
 #define PZ_SEARCH_DECLARED_PORTFOLIO_H
 
 #include "search/declared/method.h"
-#include "search/declared/prospect.h"
+#include "search/declared/payback.h"
 #include "search/declared/standings.h"
 
 typedef struct pz_portfolio {
@@ -12,7 +12,7 @@ typedef struct pz_portfolio {
 
     pthread_mutex_t lock; /* over what follows */
     pz_standings standings;
-    pz_prospect prospect; /* the cases since it was last weighed */
+    pz_payback payback; /* the cases since it was last weighed */
     uint64_t savings[PZ_SAVING_COUNT];
 } pz_portfolio;
 

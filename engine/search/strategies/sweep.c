@@ -217,7 +217,7 @@ static const char *lacks(const pz_search *search)
     if (pz_space_extension(&search->space, PZ_EXT_SWEEP))
         return NULL;
     return pz_extension_find(search->space.extensions, PZ_EXT_MODEL)
-               ? "declared rules with at most 2^24 states, and goals that can be listed"
+               ? "a model of at most 2^24 states, with at most 65,536 goals (bfs has no such limit)"
                : "the sweep extension";
 }
 
