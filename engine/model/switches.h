@@ -18,7 +18,7 @@ typedef enum pz_method_choice {
 typedef struct pz_switches {
     int64_t after; /* states to expand before anything is derived */
     int method;    /* a pz_method_choice */
-    bool narrowing, groups, dual, avatar, product, implications, census, traps, sorting, walks;
+    bool narrowing, groups, product, dual, avatar, implications, census, traps, sorting, walks;
     bool symmetry, move_pruning, reverse, multiset, ranks, regions;
     bool invariants, patterns, dispatch, gaps, tours, potentials;
 

@@ -170,6 +170,38 @@ class AgainstTheCoreRules(unittest.TestCase):
             flags = "--set=psvn.derive_method=gaps", f"--set=engine.vectors={vectors}"
             self.check(rules, starts, evidence, flags=(*flags, "--set=psvn.derive_after=0"))
 
+    def test_tiles_with_a_row_and_a_column_each_become_the_usual_puzzle(self):
+        rules = Rules([3] * 18)
+        for tile, axis, old, new in itertools.product(range(1, 9), (0, 1), range(3), range(3)):
+            if abs(old - new) == 1:
+                same = {1 - axis: "X", 2 * tile + 1 - axis: "X"}
+                moved = axis, 2 * tile + axis
+                before, after = dict(zip(moved, (old, new))), dict(zip(moved, (new, old)))
+                rules.rule(f"slide{tile}", same | before, after)
+        rules.goal(dict(enumerate(digit for cell in range(9) for digit in divmod(cell, 3))))
+        boards = (Random(seed).sample(range(9), 9) for seed in range(4))
+        starts = [[digit for cell in board for digit in divmod(cell, 3)] for board in boards]
+        self.check(rules, starts, "merges 18 variables into 9", "derived dual")
+
+    def test_a_robot_that_turns_and_unlocks_gets_tours(self):
+        """Keys lie along a ring, and each is behind a gate that the key before it unlocks."""
+        cells, keys = 60, 5
+        sites, gates = [7, 49, 19, 38, 29], {45: 0, 15: 1, 35: 2, 25: 3}
+        rules, opened = Rules([cells, 2] + [2] * 2 * keys), 2 + keys
+        for heading, step in enumerate((1, -1)):
+            rules.rule("turn", {1: heading}, {1: 1 - heading})
+            for cell in range(cells):
+                here, ahead = {0: cell, 1: heading}, (cell + step) % cells
+                gate = {opened + gates[ahead]: 1} if ahead in gates else {}
+                taken = {2 + sites.index(ahead): 1} if ahead in sites else {}
+                rules.rule("go", here | gate, {0: ahead} | taken)
+                if gate:
+                    rules.rule("unlock", here | {2 + gates[ahead]: 1}, gate)
+        rules.goal(dict.fromkeys(range(2, opened), 1))
+        starts = [[cell, 0] + [0] * 2 * keys for cell in (0, 55, 30)]
+        evidence = "merges 2 variables into 1", "derived walks", "5 things for 1 walker"
+        self.check(rules, starts, *evidence, flags=["--set=psvn.derive_after=0"])
+
     def test_a_partial_goal_is_filled_with_the_pieces_of_the_start(self):
         rules = Rules([12] * 12)
         for first in range(9):

@@ -324,13 +324,14 @@ static void add_step(inventor *self, int from, int to, int thing, bool tests)
         say(self, PZ_THEN_SET, thing, !one_in(self, 25));
 }
 
-/* A maze with keys and doors. */
+/* A maze with keys and doors, one of which may have to be unlocked from beside it. */
 static void invent_errands(inventor *self)
 {
     int places = 9 + below(self, 10), keys = 3 + below(self, 2), things[SKETCH_VALUES] = { 0 };
     self->columns = one_in(self, 3) ? 3 : 1;
     add_variables(self, 1, (places - 1) / self->columns + 1);
     add_variables(self, keys, 2);
+    int lock = one_in(self, 2) ? add_variables(self, 1, 2) : 0;
     add_variables(self, self->columns > 1, self->columns);
     for (int key = 1; key <= keys; key++) {
         things[below(self, places)] = one_in(self, 2) ? -key : 0;
@@ -341,8 +342,15 @@ static void invent_errands(inventor *self)
     for (int key = 1; key <= keys + one_in(self, 8); key++)
         things[sites[key]] = (key - 1) % keys + 1;
     bool picks_up = one_in(self, 3);
+    int locked = lock ? sites[0] : -1, opener = 1 + below(self, keys);
+    if (lock)
+        things[locked] = -lock;
     for (int i = 1, loops = below(self, 5); i < places + loops; i++) {
         int a = i < places ? i : below(self, places), b = below(self, i < places ? i : places);
+        if (a == locked || b == locked) {
+            add_step(self, a + b - locked, a + b - locked, lock, true);
+            say(self, PZ_IF_EQUAL, opener, 1);
+        }
         add_step(self, a, b, picks_up && things[b] > 0 ? 0 : things[b], false);
         if (!one_in(self, 15))
             add_step(self, b, a, picks_up && things[a] > 0 ? 0 : things[a], false);
@@ -357,7 +365,7 @@ static void invent_errands(inventor *self)
         if (one_in(self, 3))
             say(self, PZ_IF_EQUAL, 0, below(self, self->model->sizes[0]));
         if (self->columns > 1 && one_in(self, 3))
-            say(self, PZ_IF_EQUAL, keys + 1, below(self, self->columns));
+            say(self, PZ_IF_EQUAL, self->model->variable_count - 1, below(self, self->columns));
     } while (one_in(self, 5));
 }
 
@@ -403,6 +411,28 @@ static void invent_cells(inventor *self)
             else if (cell == cells / 2)
                 say(self, PZ_IF_EQUAL, cell, BOX);
     }
+}
+
+/* Some pieces slide on a small grid, each with a row and a column. The first is the blank. */
+static void invent_coordinates(inventor *self)
+{
+    enum { ROWS = 2, COLUMNS = 3 };
+    int pieces = 3 + below(self, 2), order[SKETCH_VALUES];
+    shuffled(self, order, ROWS * COLUMNS);
+    for (int piece = 0; piece < pieces; piece++) {
+        self->solved.values[add_variables(self, 1, ROWS)] = (pz_value)(order[piece] / COLUMNS);
+        self->solved.values[add_variables(self, 1, COLUMNS)] = (pz_value)(order[piece] % COLUMNS);
+    }
+    for (int piece = 1; piece < pieces; piece++)
+        for (int axis = 0; axis < 2; axis++)
+            for (int from = 0, size = axis ? COLUMNS : ROWS; from < size; from++) {
+                begin_rule(self, false);
+                if (!one_in(self, 12))
+                    say(self, PZ_IF_SAME, !axis, 2 * piece + !axis);
+                change(self, axis, from, (from + 1) % size);
+                change(self, 2 * piece + axis, (from + 1) % size, from);
+            }
+    aim_at_solved(self);
 }
 
 /* Burnt pancakes, each with its size and the colours of its two faces. */
@@ -604,10 +634,11 @@ static void write_with_flags(inventor *self)
 
 void sketch_invent(sketch *model, uint64_t seed)
 {
-    static void (*const families[])(
-        inventor *) = { invent_anything,       invent_rotations, invent_sliding, invent_reversals,
-                        invent_jumps,          invent_errands,   invent_towers,  invent_robots,
-                        invent_rearrangements, invent_pushes,    invent_cells,   invent_two_faces };
+    static void (*const families[])(inventor *) = {
+        invent_anything, invent_rotations, invent_sliding,    invent_reversals,      invent_jumps,
+        invent_errands,  invent_towers,    invent_robots,     invent_rearrangements, invent_pushes,
+        invent_cells,    invent_two_faces, invent_coordinates
+    };
     inventor self = { model, pz_random_stream(seed, 0) };
     model->variable_count = model->rule_count = 0;
     self.costs = one_in(&self, 2) ? UNIT_COSTS : SMALL_COSTS + below(&self, 3);

@@ -168,7 +168,7 @@ static bool try_configuration(const configuration *tried, const uint64_t *costs,
 static uint64_t model_count(void)
 {
     const char *asked = getenv("PZ_MODELS");
-    return asked ? strtoull(asked, NULL, 10) : fixture_has_sanitizer(NULL) ? 240 : 2400;
+    return asked ? strtoull(asked, NULL, 10) : fixture_has_sanitizer(NULL) ? 260 : 2600;
 }
 
 START_TEST(derivations_agree_with_dijkstra)

@@ -34,10 +34,10 @@ static void derive_cheap_parts(pz_derivation *derivation, const uint64_t *start)
     const pz_switches *switches = &derivation->switches;
     const pz_task *task = derivation->task;
     if (switches->tours)
-        derivation->tours = pz_tours_derive(task, &derivation->tour_count);
-    /* The order of subgoals is worked out for the states that a start reaches, not for their
-     * images. */
-    if (switches->symmetry && !derivation->tours) {
+        derivation->tours = pz_tours_derive(task, &derivation->rewriting.walks,
+                                            &derivation->tour_count, &derivation->arena);
+    /* A maze seldom has any, and tours could not use them. */
+    if (switches->symmetry && !(derivation->tours && derivation->rewriting.walks.task)) {
         size_t most = pz_orbits_affordable(task);
         derivation->symmetries =
             pz_symmetries_find(task, start, most > 1 ? most : SYMMETRIES_FOR_LOOKUPS);
@@ -83,7 +83,6 @@ void pz_derivation_free(pz_derivation *derivation)
     pz_memory_free(derivation->own_move_pruning.followers);
     pz_task_free(derivation->ground);
     pz_arena_free(&derivation->arena);
-    pz_memory_free(derivation->tours);
     pz_gaps_free(derivation->gaps);
     pz_fanout_free(&derivation->fanout);
     pz_orbits_free(&derivation->orbits);

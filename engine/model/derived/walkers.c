@@ -1,11 +1,11 @@
 #include "model/derived/walkers.h"
 
-bool pz_is_walker(const pz_walkers *walkers, uint32_t variable)
+size_t pz_walker_number(const pz_walkers *walkers, uint32_t variable)
 {
-    for (size_t i = 0; i < walkers->count; i++)
-        if (walkers->variables[i] == variable)
-            return true;
-    return false;
+    size_t number = 0;
+    while (number < walkers->count && walkers->variables[number] != variable)
+        number++;
+    return number;
 }
 
 uint32_t pz_walker_of(const pz_walkers *walkers, const pz_action *action)

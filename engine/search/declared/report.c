@@ -12,15 +12,15 @@ static void report_rewriting(const pz_rewriting *rewriting, pz_text *lines)
     if (recoding->task)
         pz_text_printf(lines, "derived groups: %zu variables do the work of %zu\n",
                        recoding->task->variable_count, recoding->from->variable_count);
+    if (rewriting->product.task)
+        pz_text_printf(lines, "derived product: merges %zu variables into %zu\n",
+                       rewriting->product.merged_count, rewriting->product.bundle_count);
     if (rewriting->dual.task)
         pz_text_printf(lines, "derived dual: notes which piece lies in each of %zu places\n",
                        rewriting->dual.groups.count);
     if (rewriting->avatar.task)
         pz_text_printf(lines, "derived avatar: notes which of %" PRIu32 " cells the player is in\n",
                        rewriting->avatar.group.size);
-    if (rewriting->product.task)
-        pz_text_printf(lines, "derived product: one variable does the work of %zu\n",
-                       rewriting->product.count);
     if (rewriting->implications.task)
         pz_text_printf(lines,
                        "derived implications: adds %zu conditions, and drops %zu variables\n",
@@ -92,7 +92,7 @@ static void report_bounds(const pz_derivation *derivation, const uint64_t *savin
             savings[PZ_SAVED_BY_GAPS]);
     size_t subgoals = 0;
     for (size_t i = 0; i < derivation->tour_count; i++)
-        subgoals += derivation->tours[i].subgoal_count;
+        subgoals += (size_t)__builtin_popcountll(derivation->tours[i].of_goal);
     if (derivation->tours)
         pz_text_printf(lines,
                        "derived tours: %zu things for %zu walker%s to fetch; cut off %" PRIu64

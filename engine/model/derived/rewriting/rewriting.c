@@ -22,15 +22,15 @@ void pz_rewriting_init(pz_rewriting *self, const pz_task *task, const pz_switche
     if (switches->groups)
         pz_recoding_init(&self->merged, PZ_MERGE_FLAGS, self->stepwise, state);
     adopt(self, self->merged.task, declared, state);
+    if (switches->product)
+        pz_product_init(&self->product, self->stepwise);
+    adopt(self, self->product.task, declared, state);
     if (switches->dual)
         pz_recoding_init(&self->dual, PZ_TAKE_DUAL, self->stepwise, state);
     adopt(self, self->dual.task, declared, state);
     if (switches->avatar)
         pz_avatar_init(&self->avatar, self->stepwise, state);
     adopt(self, self->avatar.task, declared, state);
-    if (switches->product)
-        pz_product_init(&self->product, self->stepwise);
-    adopt(self, self->product.task, declared, state);
     if (switches->implications)
         pz_implications_init(&self->implications, self->stepwise, state);
     if (!self->implications.task && !switches->reverse)
@@ -61,9 +61,9 @@ void pz_rewriting_free(pz_rewriting *self)
     pz_task_free(self->safe);
     pz_task_free(self->census.task);
     pz_implications_free(&self->implications);
-    pz_task_free(self->product.task);
     pz_avatar_free(&self->avatar);
     pz_recoding_free(&self->dual);
+    pz_product_free(&self->product);
     pz_recoding_free(&self->merged);
     pz_narrowing_free(&self->narrowing);
 }
@@ -72,13 +72,13 @@ bool pz_rewrite_state(const pz_rewriting *self, const uint64_t *state, uint64_t 
 {
     pz_state_assign(stepwise, state, self->declared->words);
     if ((self->narrowing.task && !pz_narrow(&self->narrowing, stepwise)) ||
-        (self->merged.task && !pz_recode(&self->merged, stepwise)) ||
-        (self->dual.task && !pz_recode(&self->dual, stepwise)) ||
-        (self->avatar.task && !pz_avatar_translate(&self->avatar, stepwise)))
+        (self->merged.task && !pz_recode(&self->merged, stepwise)))
         return false;
     if (self->product.task)
         pz_product_translate(&self->product, stepwise);
-    if ((self->implications.mutexes && !pz_implications_translate(&self->implications, stepwise)) ||
+    if ((self->dual.task && !pz_recode(&self->dual, stepwise)) ||
+        (self->avatar.task && !pz_avatar_translate(&self->avatar, stepwise)) ||
+        (self->implications.mutexes && !pz_implications_translate(&self->implications, stepwise)) ||
         !pz_census_fits(&self->census, stepwise) || !pz_multiset_holds(&self->multiset, stepwise))
         return false;
     const pz_walks *walks = &self->walks;

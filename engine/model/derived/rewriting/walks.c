@@ -284,6 +284,15 @@ static bool add_composed(composer *self, uint32_t origin, const label *walk, con
     return walk->cost <= UINT32_MAX && self->builder.actions.count <= MOST_COMPOSED;
 }
 
+static void note_distance(pz_walks *walks, uint32_t origin, const label *walk)
+{
+    uint32_t from = walks->stop_at[origin], to = walks->stop_at[walk->place];
+    size_t number = pz_walker_number(&walks->walkers, walks->from->variable_of[origin]);
+    if (from < PZ_MOST_STOPS && to < PZ_MOST_STOPS &&
+        walk->cost < walks->distances[number].between[from][to])
+        walks->distances[number].between[from][to] = (uint32_t)walk->cost;
+}
+
 static bool compose_from(composer *self, uint32_t origin)
 {
     const pz_task *task = self->walks->from;
@@ -292,6 +301,7 @@ static bool compose_from(composer *self, uint32_t origin)
         const label *walk = &self->labels.items[i];
         if (walk->beaten)
             continue;
+        note_distance(self->walks, origin, walk);
         if (self->is_goal_place[walk->place] && walk->place != origin)
             going = add_composed(self, origin, walk, NULL);
         for (uint32_t at = self->first_edge[walk->place]; going && at != PZ_NONE;
@@ -357,7 +367,10 @@ void pz_walks_init(pz_walks *walks, const pz_task *task, const uint64_t *start)
     PZ_ARENA_NEW(&scratch, self.first_label, task->fact_count);
     PZ_ARENA_NEW(&scratch, self.is_goal_place, task->fact_count);
     walks->stop_at = pz_memory_alloc(scratch.memory, task->fact_count, sizeof *walks->stop_at);
-    if (!scratch.failed && walks->stop_at) {
+    walks->distances =
+        pz_memory_alloc(scratch.memory, walks->walkers.count, sizeof *walks->distances);
+    if (!scratch.failed && walks->stop_at && walks->distances) {
+        memset(walks->distances, 0xff, walks->walkers.count * sizeof *walks->distances);
         map_places(&self, start);
         find_passes(&self);
         walks->task = is_worth_composing(&self) ? compose(&self) : NULL;
@@ -384,4 +397,5 @@ void pz_walks_free(pz_walks *walks)
 {
     pz_task_free(walks->task);
     pz_memory_free(walks->stop_at);
+    pz_memory_free(walks->distances);
 }

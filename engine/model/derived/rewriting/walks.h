@@ -20,6 +20,7 @@ typedef struct pz_walks {
     pz_walkers walkers;
     size_t place_count, stop_count; /* of them all */
     uint32_t *stop_at; /* by the fact of a place: its value in the composed task, or PZ_NONE */
+    pz_stop_distances *distances; /* by walker: his cheapest walks, or UINT32_MAX */
 } pz_walks;
 
 /* Composes nothing if that would not pay, or memory runs out. */

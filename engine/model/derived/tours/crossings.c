@@ -34,7 +34,7 @@ static void cut_round(pz_crossings *bound, clustering *self, size_t name)
     PZ_FOR_BITS (other, self->names & ~BIT(name))
         self->slack[other][name] = self->slack[name][other] -= cut.width;
     PZ_FOR_BITS (i, bound->sited)
-        cut.subgoals |= (cut.places >> bound->tours->subgoals[i].site & 1) << i;
+        cut.subgoals |= (cut.places >> bound->precedence.sites[i] & 1) << i;
     bound->cuts[bound->cut_count++] = cut;
 }
 
@@ -64,7 +64,7 @@ static void find_cuts(pz_crossings *bound)
     for (size_t a = 0; a < places; a++) {
         self.members[a] = BIT(a);
         for (size_t b = 0; b < places; b++)
-            self.slack[a][b] = 2 * least(tours->ways[a][b], tours->ways[b][a]);
+            self.slack[a][b] = 2 * least(tours->apart[a][b], tours->apart[b][a]);
     }
     for (size_t place = 0; place < places; place++)
         cut_round(bound, &self, place);
@@ -72,62 +72,23 @@ static void find_cuts(pz_crossings *bound)
         cut_round(bound, &self, join_nearest(&self));
 }
 
-/* The subgoals that may be done before this one, or with it, by a walker who starts at any of
- * `places`. Conditions on other things are ignored. */
-static uint64_t doable_before(const pz_crossings *bound, const pz_subgoal *subgoal, uint64_t places)
+void pz_crossings_init(pz_crossings *bound, const pz_tours *tours, const pz_precedence *precedence)
 {
-    const pz_tours *tours = bound->tours;
-    const pz_task *task = tours->task;
-    uint64_t onward[PZ_MOST_STOPS] = { 0 }, arrivals = 0, doable = 0;
-    for (const pz_action *action = task->actions; action < task->actions + task->action_count;
-         action++)
-        if (pz_action_requires(action, tours->walker) != PZ_NONE &&
-            !pz_subgoal_enables(subgoal, action))
-            onward[pz_action_requires(action, tours->walker)] |=
-                BIT(pz_place_after(action, tours->walker));
-    for (uint64_t seen = 0, fresh; (fresh = (places | arrivals) & ~seen); seen |= fresh)
-        PZ_FOR_BITS (place, fresh)
-            arrivals |= onward[place];
+    *bound = (pz_crossings){ tours, *precedence };
+    PZ_FOR_BITS (i, precedence->needed)
+        bound->sited |= (uint64_t)(precedence->sites[i] != PZ_NONE) << i;
     PZ_FOR_BITS (i, bound->sited) {
-        const pz_subgoal *other = &tours->subgoals[i];
-        bool is_later = other->variable == subgoal->variable && other->done < subgoal->done;
-        doable |= (arrivals >> other->site & !is_later) << i;
+        bound->precedence.waiting[i] &= bound->sited;
+        bound->awaited |= (uint64_t)(bound->precedence.waiting[i] != 0) << i;
     }
-    return doable;
-}
-
-/* A subgoal that is never undone has been left ever since the root, wherever it is left. */
-static void find_order(pz_crossings *bound, const uint64_t *roots, size_t count)
-{
-    const pz_tours *tours = bound->tours;
-    const pz_task *task = tours->task;
-    PZ_FOR_BITS (i, bound->sited) {
-        const pz_subgoal *subgoal = &tours->subgoals[i];
-        uint64_t places = 0;
-        for (const uint64_t *root = roots; root < roots + count * task->words; root += task->words)
-            if (pz_subgoals_left(tours, root) >> i & 1)
-                places |= BIT(pz_state_get(task, root, tours->walker));
-        if (subgoal->is_lasting)
-            bound->waiting[i] = bound->sited & ~doable_before(bound, subgoal, places) & ~BIT(i);
-        bound->awaited |= (uint64_t)(bound->waiting[i] != 0) << i;
-    }
-}
-
-void pz_crossings_init(pz_crossings *bound, const pz_tours *tours, const uint64_t *roots,
-                       size_t count)
-{
-    *bound = (pz_crossings){ tours };
-    for (size_t i = 0; i < tours->subgoal_count; i++)
-        bound->sited |= (uint64_t)(tours->subgoals[i].site != PZ_NONE) << i;
     find_cuts(bound);
-    find_order(bound, roots, count);
 }
 
 static uint64_t waiting_for(const pz_crossings *bound, uint64_t subgoals)
 {
     uint64_t waiting = 0;
     PZ_FOR_BITS (subgoal, subgoals & bound->awaited)
-        waiting |= bound->waiting[subgoal];
+        waiting |= bound->precedence.waiting[subgoal];
     return waiting;
 }
 
@@ -155,8 +116,9 @@ pz_cost pz_crossings_estimate(const pz_crossings *bound, const uint64_t *state)
         return (pz_cost)tours->to_finish[place];
     int64_t total = 0, ending[PZ_MOST_SUBGOALS], cheapest = INT64_MAX;
     PZ_FOR_BITS (subgoal, left) {
-        last |= (uint64_t) !(bound->waiting[subgoal] & left) << subgoal;
-        ending[subgoal] = 2 * tours->to_finish[tours->subgoals[subgoal].site];
+        last |= (uint64_t) !(bound->precedence.waiting[subgoal] & left) << subgoal;
+        total += 2 * tours->surcharges[subgoal];
+        ending[subgoal] = 2 * tours->to_finish[bound->precedence.sites[subgoal]];
     }
     for (const pz_cut *cut = bound->cuts; cut < bound->cuts + bound->cut_count; cut++) {
         uint64_t side = cut->places >> place & 1 ? cut->subgoals : ~cut->subgoals;

@@ -6,7 +6,7 @@
 #ifndef PZ_MODEL_DERIVED_TOURS_CROSSINGS_H
 #define PZ_MODEL_DERIVED_TOURS_CROSSINGS_H
 
-#include "model/derived/tours/tours.h"
+#include "model/derived/tours/precedence.h"
 
 typedef struct pz_cut {
     uint64_t places, subgoals; /* on the inside */
@@ -15,16 +15,15 @@ typedef struct pz_cut {
 
 typedef struct pz_crossings {
     const pz_tours *tours;
+    pz_precedence precedence;
     pz_cut cuts[2 * PZ_MOST_STOPS];
     size_t cut_count;
-    uint64_t sited;                     /* only the subgoals that have a site count */
-    uint64_t waiting[PZ_MOST_SUBGOALS]; /* by subgoal: those that cannot be done before it */
-    uint64_t awaited;                   /* the subgoals that any wait for */
+    uint64_t sited;   /* only the needed subgoals that have a site count */
+    uint64_t awaited; /* the subgoals that any wait for */
 } pz_crossings;
 
-/* The bound is sound only for what can be reached from the `count` roots, which lie end to end. */
-void pz_crossings_init(pz_crossings *bound, const pz_tours *tours, const uint64_t *roots,
-                       size_t count);
+/* The bound is sound where the precedence holds. */
+void pz_crossings_init(pz_crossings *bound, const pz_tours *tours, const pz_precedence *precedence);
 
 pz_cost pz_crossings_estimate(const pz_crossings *bound, const uint64_t *state);
 

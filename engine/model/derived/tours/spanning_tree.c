@@ -69,12 +69,14 @@ static void set_links(pz_spanning *bound)
 /* Raises the penalty of each subgoal that the tree meets more than twice, and lowers that of each
  * leaf.
  */
-void pz_spanning_init(pz_spanning *bound, const pz_tours *tours, const uint64_t *state)
+void pz_spanning_init(pz_spanning *bound, const pz_tours *tours, uint64_t needed,
+                      const uint64_t *state)
 {
     const int64_t *ways = tours->to_subgoal[pz_state_get(tours->task, state, tours->walker)];
-    uint64_t left = pz_subgoals_left(tours, state);
+    uint64_t left = pz_subgoals_left(tours, state) & needed;
     int64_t best = 0, best_penalties[PZ_MOST_SUBGOALS] = { 0 }, step = 0;
     bound->tours = tours;
+    bound->needed = needed;
     for (int round = 0; left && round < TUNING_ROUNDS; round++) {
         int degrees[PZ_MOST_SUBGOALS] = { 0 };
         set_links(bound);
@@ -95,7 +97,7 @@ pz_cost pz_spanning_estimate(pz_spanning *bound, const uint64_t *state)
 {
     const pz_tours *tours = bound->tours;
     uint32_t place = pz_state_get(tours->task, state, tours->walker);
-    uint64_t left = pz_subgoals_left(tours, state);
+    uint64_t left = pz_subgoals_left(tours, state) & bound->needed;
     if (left == 0)
         return (pz_cost)tours->to_finish[place];
     int degrees[PZ_MOST_SUBGOALS] = { 0 };

@@ -11,6 +11,7 @@
 /* The penalties for one search, and the trees that it has worked out lately. */
 typedef struct pz_spanning {
     const pz_tours *tours;
+    uint64_t needed; /* the subgoals that count */
     int64_t penalties[PZ_MOST_SUBGOALS];
     /* The cheaper direction, with both penalties; and in the low bits the first index. */
     int64_t links[PZ_MOST_SUBGOALS][PZ_MOST_SUBGOALS];
@@ -20,8 +21,10 @@ typedef struct pz_spanning {
     } trees[PZ_TREES_KEPT];
 } pz_spanning;
 
-/* Chooses the penalties that suit `state`, in a zeroed bound. It is sound for all states. */
-void pz_spanning_init(pz_spanning *bound, const pz_tours *tours, const uint64_t *state);
+/* Chooses the penalties that suit `state`, in a zeroed bound. It is sound where those subgoals are
+ * needed. */
+void pz_spanning_init(pz_spanning *bound, const pz_tours *tours, uint64_t needed,
+                      const uint64_t *state);
 
 pz_cost pz_spanning_estimate(pz_spanning *bound, const uint64_t *state);
 

@@ -9,8 +9,10 @@ pz_tour_bound *pz_tour_bound_new(const pz_tours *tours, size_t count, const uint
                                            sizeof *bound + count * sizeof *bound->walkers);
     for (; bound && bound->count < count; tours++) {
         pz_walker_bound *own = &bound->walkers[bound->count++];
-        pz_spanning_init(&own->spanning, tours, roots);
-        pz_crossings_init(&own->crossings, tours, roots, root_count);
+        pz_precedence precedence;
+        pz_precedence_init(&precedence, tours, roots, root_count);
+        pz_spanning_init(&own->spanning, tours, precedence.needed, roots);
+        pz_crossings_init(&own->crossings, tours, &precedence);
         own->counts_crossings = pz_crossings_estimate(&own->crossings, roots) >
                                 pz_spanning_estimate(&own->spanning, roots);
         bound->work += own->counts_crossings ? WORK_PER_CUT * own->crossings.cut_count

@@ -95,7 +95,7 @@ static void learn_potential(pz_run *run, const uint64_t *state)
 static bool has_close_tours(const pz_derivation *derivation)
 {
     for (size_t i = 0; i < derivation->tour_count; i++)
-        for (size_t k = 0; k < derivation->tours[i].subgoal_count; k++)
+        PZ_FOR_BITS (k, derivation->tours[i].of_goal)
             if (derivation->tours[i].subgoals[k].site == PZ_NONE)
                 return false;
     return derivation->tours;
@@ -154,7 +154,9 @@ static bool begin(pz_run *run)
                                           instance->roots.items, instance->root_costs.count)))
         return pz_budget_stop(budget, PZ_STOP_MEMORY);
     bool going = pz_tree_init(&self->tree, instance->task, false, budget);
-    self->tree.orbits = pz_orbits_are_cheap(&derivation->orbits) ? &derivation->orbits : NULL;
+    /* The order of subgoals holds for the states that the start reaches, not for their images. */
+    self->tree.orbits =
+        pz_orbits_are_cheap(&derivation->orbits) && !derivation->tours ? &derivation->orbits : NULL;
     for (size_t i = 0; going && i < instance->root_costs.count; i++)
         going = pz_tree_add_root(&self->tree, instance->roots.items + i * instance->task->words,
                                  instance->root_costs.items[i]) &&
