@@ -115,7 +115,10 @@ static term read_term(parser *self, int place, bool on_left, const char *side)
 
 static void read_side(parser *self, term *terms, const char *side)
 {
-    for (int place = 0; place < self->rules->place_count; place++)
+    int count = self->rules->place_count;
+    for (int place = 0; place < count; place++)
+        terms[place] = (term){ DASH };
+    for (int place = 0; (place += skip_dashes(self->host, count - place)) < count; place++)
         terms[place] = read_term(self, place, terms == self->left, side);
 }
 

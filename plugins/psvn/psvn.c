@@ -13,10 +13,12 @@ struct pz_level {
 static void insist_on_a_goal(pz_host *host)
 {
     const char *top = host->cursor, *last = top;
-    for (pz_span token; !token_is(token = read_token(host), "GOAL"); last = host->cursor)
+    for (pz_span token; !token_is(token = read_token(host), "GOAL"); last = host->cursor) {
         if (token.length == 0)
             pz_fail(host, last,
                     "the rules end without a GOAL; a file of starts needs --rules=FILE");
+        skip_dashes(host, PZ_MAX_VARIABLES);
+    }
     host->cursor = top;
 }
 

@@ -43,6 +43,10 @@ typedef struct psvn_rules {
 
 /* The next word, after any comments. It is empty at the end of the input. */
 pz_span read_token(pz_host *host);
+
+/* Passes over up to `most` dashes that each follow one space, which is most of a large file.
+ * Returns how many. */
+int skip_dashes(pz_host *host, int most);
 pz_span peek_token(pz_host *host);
 
 /* `keyword` is in capitals. */

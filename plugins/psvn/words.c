@@ -41,6 +41,16 @@ pz_span read_token(pz_host *host)
     return *start == '\0' ? (pz_span){ start, 0 } : pz_read_word(host, "a word");
 }
 
+int skip_dashes(pz_host *host, int most)
+{
+    const char *cursor = host->cursor;
+    int count = 0;
+    for (; count < most && cursor[0] == ' ' && cursor[1] == '-' && cursor[2] == ' '; count++)
+        cursor += 2;
+    host->cursor = cursor;
+    return count;
+}
+
 static bool words_equal(pz_span a, pz_span b)
 {
     if (a.length != b.length)
