@@ -32,12 +32,14 @@ def scrambled(
     return stickers
 
 
-def disc_moves(slots: Sequence[tuple[int, int]]) -> dict[str, tuple[Pattern, Pattern]]:
-    """Hanoi's rules on four pegs, by label. `slots` are the disc and peg of each variable."""
+def disc_moves(
+    slots: Sequence[tuple[int, int]], pegs: int = 4
+) -> dict[str, tuple[Pattern, Pattern]]:
+    """Hanoi's rules, by label. `slots` are the disc and peg of each variable."""
     place = {slot: at for at, slot in enumerate(slots)}
     moves = {}
-    for disc in range(len(slots) // 4):
-        for old, new in itertools.permutations(range(4), 2):
+    for disc in range(len(slots) // pegs):
+        for old, new in itertools.permutations(range(pegs), 2):
             clear = {place[smaller, peg]: 0 for smaller in range(disc) for peg in (old, new)}
             here, there = place[disc, old], place[disc, new]
             moves[f"disc{disc}_{old}to{new}"] = clear | {here: 1, there: 0}, {here: 0, there: 1}

@@ -23,7 +23,7 @@ import ladder_others as others
 import ladder_puzzles as rungs
 import ladder_relatives as relatives
 from ladder_rules import Rules, disguised, lines
-from ladder_shared import scrambled
+from ladder_shared import disc_moves, scrambled
 
 EIGHT = "--game=psvn", f"--rules={SOURCE}/plugins/psvn/levels/eight.psvn"
 HARDEST = "8 6 7 2 5 4 3 _ 1\n"
@@ -201,6 +201,20 @@ class AgainstTheCoreRules(unittest.TestCase):
         starts = [[cell, 0] + [0] * 2 * keys for cell in (0, 55, 30)]
         evidence = "merges 2 variables into 1", "derived walks", "5 things for 1 walker"
         self.check(rules, starts, *evidence, flags=["--set=psvn.derive_after=0"])
+
+    def test_depths_beyond_a_byte_are_kept_by_rank(self):
+        rules = Rules([2] * 30)
+        for label, move in disc_moves([divmod(place, 3) for place in range(30)], pegs=3).items():
+            rules.rule(label, *move)
+
+        def flags(pegs):
+            return [int(at == peg) for at in pegs for peg in range(3)]
+
+        rules.goal(dict(enumerate(flags([2] * 10))))
+        starts = [flags(Random(seed).choices(range(3), k=10)) for seed in range(30)]
+        self.check(
+            rules, starts, r"by rank, (all that can be|with all that cost less than [3-9]\d\d)"
+        )
 
     def test_a_partial_goal_is_filled_with_the_pieces_of_the_start(self):
         rules = Rules([12] * 12)

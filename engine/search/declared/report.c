@@ -109,7 +109,7 @@ static void report_perimeter(pz_perimeter *perimeter, uint64_t saved, pz_text *l
     pthread_rwlock_rdlock(&perimeter->lock);
     if (perimeter->exists) {
         pz_text_printf(lines, "derived reverse: keeps %zu states%s, ", perimeter->size,
-                       perimeter->array.depths ? " by rank" : "");
+                       perimeter->array.seen ? " by rank" : "");
         if (perimeter->radius == PZ_EXHAUSTED)
             pz_text_add(lines, "all that can be solved");
         else

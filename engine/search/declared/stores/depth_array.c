@@ -49,6 +49,32 @@ static bool copy_states(pz_states *copy, const pz_tree *tree, pz_id first, size_
     return true;
 }
 
+/* Makes room for the depth of the next layer. */
+static bool deepen(pz_depth_array *array, pz_budget *budget)
+{
+    if (array->depth < UINT8_MAX || array->large_depths)
+        return true;
+    size_t size = pz_depth_array_size(array->task);
+    if (!(array->large_depths = pz_budget_alloc(budget, size, sizeof *array->large_depths)))
+        return false;
+    for (size_t word = 0; word < pz_words_for(size); word++)
+        for (uint64_t bits = array->seen[word]; bits; bits &= bits - 1) {
+            size_t rank = 64 * word + (size_t)__builtin_ctzll(bits);
+            array->large_depths[rank] = array->small_depths[rank];
+        }
+    pz_memory_free(array->small_depths);
+    array->small_depths = NULL;
+    return true;
+}
+
+static inline void set_depth(const pz_depth_array *array, size_t rank, uint32_t depth)
+{
+    if (array->large_depths)
+        array->large_depths[rank] = (uint16_t)depth;
+    else
+        array->small_depths[rank] = (uint8_t)depth;
+}
+
 bool pz_depth_array_init(pz_depth_array *array, const pz_tree *tree, pz_budget *budget)
 {
     const pz_task *task = tree->task;
@@ -64,20 +90,22 @@ bool pz_depth_array_init(pz_depth_array *array, const pz_tree *tree, pz_budget *
         !copy_states(&array->next_layer, tree, ends[array->depth], array->count, budget) ||
         !(array->seen = pz_alloc_prefaulted(budget, pz_words_for(pz_depth_array_size(task)),
                                             sizeof *array->seen)) ||
-        !(array->depths =
-              pz_alloc_prefaulted(budget, pz_depth_array_size(task), sizeof *array->depths)))
+        !(array->small_depths = pz_budget_alloc(budget, pz_depth_array_size(task), 1)) ||
+        !deepen(array, budget))
         return false;
     for (pz_id id = 0, depth = 0; id < array->count; id++) {
         depth += depth <= array->depth && id == ends[depth];
-        *pz_depth_entry(array, *pz_tree_state(tree, id)) = (uint16_t)(depth + 1);
-        pz_bit_set(array->seen, pz_depth_rank(array, *pz_tree_state(tree, id)));
+        size_t rank = pz_depth_rank(array, *pz_tree_state(tree, id));
+        pz_bit_set(array->seen, rank);
+        set_depth(array, rank, depth);
     }
     return true;
 }
 
 void pz_depth_array_free(pz_depth_array *array)
 {
-    pz_memory_free(array->depths);
+    pz_memory_free(array->small_depths);
+    pz_memory_free(array->large_depths);
     pz_memory_free(array->seen);
     pz_memory_free(array->layer.items);
     pz_memory_free(array->next_layer.items);
@@ -129,7 +157,6 @@ PZ_BY_WORDS size_t keep_unseen(const pz_depth_array *restrict array, uint64_t *r
                                size_t count, bool are_ranks)
 {
     uint64_t *restrict seen = array->seen;
-    uint16_t *restrict depths = array->depths;
     size_t kept = 0;
     for (size_t i = 0; i < count; i++)
         __builtin_prefetch(&seen[(are_ranks ? states[i] : pz_depth_rank(array, states[i])) / 64]);
@@ -139,11 +166,15 @@ PZ_BY_WORDS size_t keep_unseen(const pz_depth_array *restrict array, uint64_t *r
         kept += !pz_bit_test(seen, rank);
         pz_bit_set(seen, rank);
     }
+    for (size_t i = 0; i < kept; i++) {
+        size_t rank = are_ranks ? states[i] : pz_depth_rank(array, states[i]);
+        if (array->large_depths)
+            __builtin_prefetch(&array->large_depths[rank], 1);
+        else
+            __builtin_prefetch(&array->small_depths[rank], 1);
+    }
     for (size_t i = 0; i < kept; i++)
-        __builtin_prefetch(&depths[are_ranks ? states[i] : pz_depth_rank(array, states[i])], 1);
-    for (size_t i = 0; i < kept; i++)
-        depths[are_ranks ? states[i] : pz_depth_rank(array, states[i])] =
-            (uint16_t)(array->depth + 2);
+        set_depth(array, are_ranks ? states[i] : pz_depth_rank(array, states[i]), array->depth + 1);
     return kept;
 }
 
@@ -154,7 +185,8 @@ bool pz_depth_array_advance(pz_depth_array *array, pz_budget *budget)
     const uint64_t *parents = array->layer.items + array->done;
     size_t most = task->max_successors <= PZ_MATCH_BLOCK * 2 ? BATCH : 1;
     size_t left = array->layer.count - array->done, taken = left < most ? left : most;
-    if (!PZ_ARRAY_RESERVE(budget, *next, next->count + taken * task->max_successors + 1))
+    if (!deepen(array, budget) ||
+        !PZ_ARRAY_RESERVE(budget, *next, next->count + taken * task->max_successors + 1))
         return false;
     uint64_t *children = next->items + next->count;
     const pz_matcher *matcher = &task->action_matcher;

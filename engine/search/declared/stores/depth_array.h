@@ -9,8 +9,12 @@
 #define PZ_MOST_RANK_SLICES 8
 
 typedef struct pz_depth_array {
-    uint16_t *depths; /* by rank: 1 + the depth, or 0 */
-    size_t count;     /* of the states that have one */
+    /* By rank. The depths are small until they must be large, and the other is NULL. */
+    uint64_t *seen;
+    uint8_t *small_depths;
+    uint16_t *large_depths;
+
+    size_t count; /* of the states that are seen */
     pz_states layer, next_layer;
     size_t done;                /* the states of `layer` that are expanded */
     uint32_t depth;             /* of `layer`; it must not be expanded beyond PZ_DEEPEST */
@@ -22,7 +26,6 @@ typedef struct pz_depth_array {
     size_t slice_count; /* 0 if a state is its own rank */
     pz_field slices[PZ_MOST_RANK_SLICES];
     uint32_t *ranks[PZ_MOST_RANK_SLICES]; /* by the value of the slice */
-    uint64_t *seen; /* a bit by rank, which is far quicker to test than a depth */
     uint32_t *legal;
     pz_arena arena;
 } pz_depth_array;
@@ -43,9 +46,13 @@ static inline size_t pz_depth_rank(const pz_depth_array *array, uint64_t state)
     return rank;
 }
 
-static inline uint16_t *pz_depth_entry(const pz_depth_array *array, uint64_t state)
+/* PZ_NONE for a state that is not seen. */
+static inline uint32_t pz_depth_of(const pz_depth_array *array, uint64_t state)
 {
-    return &array->depths[pz_depth_rank(array, state)];
+    size_t rank = pz_depth_rank(array, state);
+    if (!pz_bit_test(array->seen, rank))
+        return PZ_NONE;
+    return array->large_depths ? array->large_depths[rank] : array->small_depths[rank];
 }
 
 /* Expands some states of the layer, which must not be empty. A failure stops the budget, and leaves

@@ -3,7 +3,7 @@
 enum {
     MEMORY_SHARE = 3,
     BYTES_BESIDE_STATE = 32,
-    SPARSEST = 128,    /* ranks for each state, in an array that is worth clearing */
+    SPARSEST = 256,    /* ranks for each state, in an array that is worth clearing */
     ARRAY_SPEEDUP = 4, /* so a layer of it counts as that much narrower */
     LOOKUP_BATCH = 128,
 
@@ -173,9 +173,8 @@ static bool expand(pz_perimeter *perimeter, size_t widest, pz_budget *budget, pz
     bool going = true;
     while (going && spent < allowed && !perimeter->is_final && perimeter->width <= widest) {
         progress made = { 0 };
-        going =
-            (perimeter->array.depths ? advance_array : advance_tree)(perimeter, budget, &made) &&
-            pz_meter_spend(meter, (int64_t)made.expanded);
+        going = (perimeter->array.seen ? advance_array : advance_tree)(perimeter, budget, &made) &&
+                pz_meter_spend(meter, (int64_t)made.expanded);
         spent += (int64_t)made.work;
         perimeter->work_per_state = made.work / (made.expanded ? made.expanded : 1);
         statistics->expanded += made.expanded;
@@ -207,8 +206,8 @@ bool pz_perimeter_grow(pz_perimeter *perimeter, size_t widest, pz_budget *budget
 void pz_perimeter_prefetch(const pz_perimeter *perimeter, const uint64_t *state)
 {
     const pz_state_set *store = &perimeter->tree.store;
-    if (perimeter->array.depths)
-        __builtin_prefetch(pz_depth_entry(&perimeter->array, *state));
+    if (perimeter->array.seen)
+        __builtin_prefetch(&perimeter->array.seen[pz_depth_rank(&perimeter->array, *state) / 64]);
     else
         __builtin_prefetch(pz_state_set_line(store, pz_words_hash(state, store->words)));
 }
@@ -217,11 +216,11 @@ void pz_perimeter_find(const pz_perimeter *perimeter, const uint64_t *states, si
                        pz_cost *distances)
 {
     const pz_tree *tree = &perimeter->tree;
-    for (size_t i = 0; perimeter->array.depths && i < count; i++) {
-        pz_cost entry = *pz_depth_entry(&perimeter->array, states[i]);
-        distances[i] = entry ? (entry - 1) * perimeter->task->least_cost : PZ_EXHAUSTED;
+    for (size_t i = 0; perimeter->array.seen && i < count; i++) {
+        pz_cost depth = pz_depth_of(&perimeter->array, states[i]);
+        distances[i] = depth == PZ_NONE ? PZ_EXHAUSTED : depth * perimeter->task->least_cost;
     }
-    for (size_t done = 0; !perimeter->array.depths && done < count; done += LOOKUP_BATCH) {
+    for (size_t done = 0; !perimeter->array.seen && done < count; done += LOOKUP_BATCH) {
         size_t length = count - done < LOOKUP_BATCH ? count - done : LOOKUP_BATCH;
         pz_id ids[LOOKUP_BATCH];
         pz_state_set_find_all(&tree->store, states + done * tree->store.words, length, ids);
@@ -232,12 +231,12 @@ void pz_perimeter_find(const pz_perimeter *perimeter, const uint64_t *states, si
 
 static bool approach_by_depth(const pz_perimeter *perimeter, uint64_t *state, uint32_t *legal)
 {
-    uint16_t entry = *pz_depth_entry(&perimeter->array, *state);
-    for (size_t i = entry > 1 ? pz_task_legal(perimeter->task, state, legal) : 0; i-- > 0;) {
+    uint32_t depth = pz_depth_of(&perimeter->array, *state);
+    for (size_t i = depth > 0 ? pz_task_legal(perimeter->task, state, legal) : 0; i-- > 0;) {
         uint64_t next;
         pz_task_apply(perimeter->task, legal[i], state, &next, 1);
         pz_orbits_reduce(perimeter->orbits, &next, 1);
-        if (*pz_depth_entry(&perimeter->array, next) + 1 == entry) {
+        if (pz_depth_of(&perimeter->array, next) == depth - 1) {
             *state = next;
             return true;
         }
@@ -248,7 +247,7 @@ static bool approach_by_depth(const pz_perimeter *perimeter, uint64_t *state, ui
 bool pz_perimeter_approach(const pz_perimeter *perimeter, uint64_t *state, uint32_t *legal)
 {
     const pz_tree *tree = &perimeter->tree;
-    if (perimeter->array.depths)
+    if (perimeter->array.seen)
         return approach_by_depth(perimeter, state, legal);
     pz_id id;
     pz_state_set_find_all(&tree->store, state, 1, &id);
