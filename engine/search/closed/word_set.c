@@ -3,7 +3,7 @@
 #include "search/closed/prefault.h"
 
 /* Of the places in a bucket, on average, when the set is full. */
-enum { FULL_LOAD = 6, POLL_BUCKETS = 1 << 15 };
+enum { FULL_LOAD = 6, POLL_BUCKETS = 1 << 15, AHEAD = 8 };
 
 #define MOST_BUCKETS ((size_t)UINT32_MAX)
 
@@ -35,6 +35,11 @@ bool pz_word_set_resize(pz_word_set *set, size_t room, pz_budget *budget)
             pz_word_set_free(&grown);
             return false;
         }
+        /* The words of one bucket land too far apart for the processor to see a stream. */
+        const uint64_t *later =
+            set->buckets[from + AHEAD < set->bucket_count ? from + AHEAD : from].words;
+        for (size_t i = 0; i < PZ_BUCKET_WORDS; i++)
+            __builtin_prefetch(pz_word_set_home(&grown, pz_word_hash(later[i])), 1);
         const uint64_t *words = set->buckets[from].words;
         for (size_t i = 0; i < PZ_BUCKET_WORDS && words[i]; i++)
             pz_word_set_add(&grown, words[i], pz_word_hash(words[i]));
