@@ -216,6 +216,22 @@ class AgainstTheCoreRules(unittest.TestCase):
             rules, starts, r"by rank, (all that can be|with all that cost less than [3-9]\d\d)"
         )
 
+    def test_a_way_that_needs_one_of_two_things_does_not_replace_a_longer_one(self):
+        """From place 1 to 2 either thing may be picked up in passing, but only with the other."""
+        rules = Rules([20, 2, 2, 2, 2])
+        rules.rule("both", {0: 1, 1: 1, 2: 1}, {0: 2})
+        rules.rule("first", {0: 1, 1: 0, 2: 1}, {0: 2, 1: 1})
+        rules.rule("second", {0: 1, 1: 1, 2: 0}, {0: 2, 2: 1})
+        for here, there in [(0, 1), (2, 3), *itertools.pairwise([1, *range(4, 20), 2])]:
+            rules.rule("go", {0: here}, {0: there})
+        rules.rule("begin", {0: 0, 3: 0}, {3: 1})
+        rules.rule("end", {0: 3, 3: 1, 4: 0}, {4: 1})
+        rules.goal({4: 1})
+        flags = [
+            f"--set=psvn.derive_{key}" for key in ("after=0", "implications=off", "product=off")
+        ]
+        self.check(rules, [[0] * 5], "derived walks", flags=flags)
+
     def test_a_partial_goal_is_filled_with_the_pieces_of_the_start(self):
         rules = Rules([12] * 12)
         for first in range(9):

@@ -155,7 +155,8 @@ static uint32_t flag_taken(const composer *self, uint32_t edge)
 }
 
 /* Whether the walker can do as well as by an edge that takes a flag, once that flag is set: by
- * staying where he is, or by a step that is otherwise the same. That step then passes the flag. */
+ * staying where he is, or by a step that is otherwise the same. That step then passes the flag, and
+ * no other, since the edge needs those set. */
 static bool can_do_without(composer *self, uint32_t edge, uint32_t flag)
 {
     const pz_task *task = self->walks->from;
@@ -169,6 +170,7 @@ static bool can_do_without(composer *self, uint32_t edge, uint32_t flag)
         if (!twin->is_event && twin->to == self->edges[edge].to &&
             task->actions[at].cost == action->cost &&
             memcmp(&twin->as_step, &taken, sizeof taken) == 0) {
+            memset(twin->passes, 0, sizeof twin->passes);
             pz_state_put(task, twin->passes, flag, 1);
             return true;
         }
