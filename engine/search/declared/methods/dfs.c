@@ -364,7 +364,8 @@ static void end(pz_run *run)
 
 static bool is_ready(pz_instance *instance)
 {
-    return instance->derivation->grading && !pz_instance_is_composed(instance);
+    return instance->derivation->grading && instance->task->action_count > 0 &&
+           !pz_instance_is_composed(instance);
 }
 
 static void grant(pz_instance *instance, int64_t work)
