@@ -262,7 +262,8 @@ static pz_status run_methods(portfolio_run *self, pz_method_choice *last, uint64
     return PZ_STATUS_UNSOLVABLE;
 }
 
-/* The lock is held. The payback is weighed once its cases have taken half of all work. */
+/* The lock is held. Each time that the cases noted have taken half of all work, it weighs a larger
+ * perimeter. */
 static void look_ahead(portfolio_run *self, pz_cost cost)
 {
     pz_portfolio *portfolio = self->portfolio;

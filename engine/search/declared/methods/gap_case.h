@@ -35,8 +35,10 @@ typedef struct pz_gap_case {
     size_t single_count;
 
     pz_gap_tactic tactic;
-    /* These are for the hubs, by number. */
-    uint8_t bond_of[PZ_MOST_PLACES][PZ_MOST_PLACES]; /* 0 if none; by counts, else 1 + its number */
+
+    /* The rest is by number, and not for the tally. A bond is given as 1, or under PZ_BY_COUNTS as
+     * 1 more than its index; 0 is none. */
+    uint8_t bond_of[PZ_MOST_PLACES][PZ_MOST_PLACES];
     uint8_t partners[PZ_MOST_PLACES][PZ_MOST_PARTNERS]; /* padded with the piece itself */
     uint8_t partner_count[PZ_MOST_PLACES];
 } pz_gap_case;

@@ -25,7 +25,7 @@ typedef struct pz_perimeter {
     pz_tree tree;            /* backwards from the goals */
     size_t full_width;       /* when the radius last grew */
     double growth;           /* from the one before */
-    uint64_t work_per_state; /* that it has expanded lately */
+    uint64_t work_per_state; /* of its latest expansions */
 
     /* Private. */
     const pz_derivation *derivation;
