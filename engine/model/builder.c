@@ -74,6 +74,16 @@ void pz_builder_test(pz_builder *builder, pz_statement_kind kind, uint32_t varia
         PUSH(builder, open_conditions, (pz_condition){ kind, variable, operand });
 }
 
+void pz_builder_test_combination(pz_builder *builder, const uint32_t *variables, size_t count,
+                                 size_t combination)
+{
+    for (size_t i = 0; !builder->failed && i < count; i++) {
+        uint32_t size = builder->task->sizes[variables[i]];
+        pz_builder_test(builder, PZ_IF_EQUAL, variables[i], (uint32_t)(combination % size));
+        combination /= size;
+    }
+}
+
 void pz_builder_change(pz_builder *builder, pz_action_effect effect)
 {
     PUSH(builder, open_effects, effect);
@@ -357,4 +367,19 @@ void pz_builder_discard(pz_builder *builder)
         pz_memory_free(blocks[i]);
     pz_task_free(builder->task);
     *builder = (pz_builder){ 0 };
+}
+
+pz_task *pz_task_restate(const pz_task *from, const uint32_t *sizes, size_t count,
+                         pz_restate_fn *restate, const void *context)
+{
+    pz_builder builder;
+    pz_builder_begin(&builder, sizes, count, from->arena.memory);
+    pz_builder_add_table(&builder, from->tables, from->table_size);
+    for (size_t i = 0; i < from->action_count; i++)
+        if (restate(context, &from->actions[i], &builder))
+            pz_builder_end_action(&builder, from->actions[i].cost, from->actions[i].origin);
+    for (size_t i = 0; i < from->goal_count; i++)
+        if (restate(context, &from->goals[i], &builder))
+            pz_builder_end_goal(&builder);
+    return pz_builder_finish(&builder);
 }

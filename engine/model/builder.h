@@ -39,6 +39,10 @@ static inline void pz_builder_set(pz_builder *builder, uint32_t variable, uint32
     pz_builder_change(builder, (pz_action_effect){ variable, PZ_NONE, value });
 }
 
+/* Requires values of some variables: the digits of `combination`, the first variable's lowest. */
+void pz_builder_test_combination(pz_builder *builder, const uint32_t *variables, size_t count,
+                                 size_t combination);
+
 /* These end it. One whose conditions contradict each other is left out. */
 void pz_builder_end_action(pz_builder *builder, uint32_t cost, uint32_t origin);
 void pz_builder_end_goal(pz_builder *builder);
@@ -51,5 +55,14 @@ void pz_builder_include_goals(pz_builder *builder, const pz_task *task);
 /* Either one ends the builder. NULL if memory ran out. */
 pz_task *pz_builder_finish(pz_builder *builder);
 void pz_builder_discard(pz_builder *builder);
+
+/* Gathers the parts of an action or a goal in other terms. False, with none gathered, leaves it
+ * out. */
+typedef bool pz_restate_fn(const void *context, const pz_action *action, pz_builder *builder);
+
+/* The actions and goals of `from`, restated for new variables, with the same tables, costs and
+ * origins. NULL if memory ran out. */
+pz_task *pz_task_restate(const pz_task *from, const uint32_t *sizes, size_t count,
+                         pz_restate_fn *restate, const void *context);
 
 #endif

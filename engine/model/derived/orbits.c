@@ -1,5 +1,7 @@
 #include "model/derived/orbits.h"
 
+#include "support/cpu.h"
+
 #include <puzzle/host.h>
 #include <puzzle/random.h>
 
@@ -203,9 +205,7 @@ static void reduce_plainly(const pz_orbits *orbits, uint64_t *states, size_t cou
 }
 
 #if defined(__x86_64__)
-#define WITH_AVX2 __attribute__((target("avx2,bmi,bmi2")))
-
-WITH_AVX2 PZ_BY_WORDS uint64_t least_wide_lanes(const __m256i *keys, size_t vectors)
+PZ_WITH_VECTORS PZ_BY_WORDS uint64_t least_wide_lanes(const __m256i *keys, size_t vectors)
 {
     __m256i least = keys[0];
     for (size_t i = 1; i < vectors; i++)
@@ -225,8 +225,8 @@ WITH_AVX2 PZ_BY_WORDS uint64_t least_wide_lanes(const __m256i *keys, size_t vect
 }
 
 /* The table of images has a spare word at its end, so three words may be read as four. */
-WITH_AVX2 PZ_BY_WORDS void write_wide_image(const pz_orbits *orbits, const uint32_t *rows,
-                                            uint64_t lanes, uint64_t *image, size_t words)
+PZ_WITH_VECTORS PZ_BY_WORDS void write_wide_image(const pz_orbits *orbits, const uint32_t *rows,
+                                                  uint64_t lanes, uint64_t *image, size_t words)
 {
     const uint64_t *parts =
         orbits->images + (size_t)__builtin_ctzll(lanes) * orbits->row_count * words;
@@ -238,8 +238,8 @@ WITH_AVX2 PZ_BY_WORDS void write_wide_image(const pz_orbits *orbits, const uint3
         image[word] = (uint64_t)sum[word];
 }
 
-WITH_AVX2 PZ_BY_WORDS void reduce_widely(const pz_orbits *restrict orbits, uint64_t *states,
-                                         size_t count, size_t vectors, size_t words)
+PZ_WITH_VECTORS PZ_BY_WORDS void reduce_widely(const pz_orbits *restrict orbits, uint64_t *states,
+                                               size_t count, size_t vectors, size_t words)
 {
     uint32_t rows[BATCH][PZ_MOST_ORBIT_SLICES];
     uint64_t least[BATCH], rival[PZ_MOST_ORBIT_WORDS];
@@ -268,7 +268,7 @@ WITH_AVX2 PZ_BY_WORDS void reduce_widely(const pz_orbits *restrict orbits, uint6
     }
 }
 
-WITH_AVX2 static void reduce_by_avx2(const pz_orbits *orbits, uint64_t *states, size_t count)
+PZ_WITH_VECTORS static void reduce_by_avx2(const pz_orbits *orbits, uint64_t *states, size_t count)
 {
     if (orbits->octets == 1)
         PZ_WITH_WORDS(orbits->words, reduce_by_octets, orbits, states, count);

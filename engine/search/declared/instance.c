@@ -137,6 +137,15 @@ static int64_t database_credit(const pz_instance *instance)
     return instance->database_grants + shared->database_grants / (cases + 3) * ahead * 2 / 3;
 }
 
+uint64_t pz_instance_first_lesson(const pz_instance *instance)
+{
+    const pz_switches *switches = &instance->derivation->switches;
+    uint64_t price = pz_potentials_price(instance->task);
+    if (!switches->potentials || price == UINT64_MAX)
+        return UINT64_MAX;
+    return switches->after ? price : 0;
+}
+
 bool pz_instance_grow_perimeter(pz_instance *instance, size_t widest)
 {
     return pz_perimeter_grow(&instance->shared->perimeter, widest, budget_of(instance),

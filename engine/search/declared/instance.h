@@ -28,6 +28,9 @@ int64_t pz_instance_leverage(const pz_instance *instance);
 
 void pz_instance_grant_databases(pz_instance *instance, int64_t work);
 
+/* The work at which the first potential is worth its price, or UINT64_MAX. */
+uint64_t pz_instance_first_lesson(const pz_instance *instance);
+
 bool pz_instance_grow_perimeter(pz_instance *instance, size_t widest);
 
 /* The largest databases that the credit allows, or NULL if none cover the case. */

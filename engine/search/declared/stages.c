@@ -48,7 +48,7 @@ void pz_stages_free(pz_stages *self)
 /* A start, and the task that it is a state of. */
 typedef struct posed_start {
     const pz_task *task;
-    uint64_t state[PZ_MAX_STATE_WORDS];
+    const uint64_t *state;
 } posed_start;
 
 /* Makes the portfolio for this start, if there is none yet. NULL if memory ran out. */
@@ -63,14 +63,6 @@ static pz_portfolio *portfolio_for(pz_stages *self, pz_portfolio **slot, pz_swit
     return portfolio;
 }
 
-/* False if the portfolio does not serve the start. */
-static bool restate(const pz_portfolio *portfolio, const posed_start *start, posed_start *restated)
-{
-    const pz_rewriting *rewriting = &portfolio->shared.derivation->rewriting;
-    restated->task = rewriting->stepwise;
-    return pz_rewrite_state(rewriting, start->state, restated->state);
-}
-
 static pz_status run_out(pz_search *search)
 {
     pz_budget_stop(search->budget, PZ_STOP_MEMORY);
@@ -80,11 +72,11 @@ static pz_status run_out(pz_search *search)
 static pz_status solve_by(pz_portfolio *portfolio, pz_search *search, const posed_start *start,
                           uint64_t most_expanded)
 {
-    posed_start restated;
+    uint64_t state[PZ_MAX_STATE_WORDS];
     if (!portfolio)
         return run_out(search);
-    return restate(portfolio, start, &restated)
-               ? pz_portfolio_solve(portfolio, search, restated.state, most_expanded)
+    return pz_rewrite_state(&portfolio->shared.derivation->rewriting, start->state, state)
+               ? pz_portfolio_solve(portfolio, search, state, most_expanded)
                : PZ_STATUS_GAVE_UP;
 }
 
@@ -139,19 +131,20 @@ static bool is_worth_another(const pz_rewriting *last, size_t number)
            (actions < MANY_ACTIONS || last->stepwise->action_count * SHRINKING > actions);
 }
 
-/* Gives up on a start that needs a derivation of its own, which may then begin from `*start`. */
+/* Gives up on a start that needs a derivation of its own, which may then begin from `*start`. That
+ * may now lie in `room`. */
 static pz_status solve_in_common(pz_stages *self, pz_search *search, pz_switches switches,
-                                 posed_start *start)
+                                 posed_start *start, uint64_t *room)
 {
     if (self->declared_verdict == UNDECIDED)
         self->declared_verdict = switches.narrowing && fixes_much(start) ? ONE_EACH : IN_COMMON;
     for (size_t i = 0; i < MOST_SHARED && self->declared_verdict == IN_COMMON; i++) {
-        posed_start restated;
         pz_portfolio *portfolio = portfolio_for(self, &self->derived[i], switches, start);
         if (!portfolio)
             return run_out(search);
         const pz_derivation *derivation = portfolio->shared.derivation;
-        if (restate(portfolio, start, &restated)) {
+        if (pz_rewrite_state(&derivation->rewriting, start->state, room)) {
+            const posed_start restated = { derivation->rewriting.stepwise, room };
             if (self->verdicts[i] == UNDECIDED)
                 self->verdicts[i] = has_few_errands(derivation, &restated) ? ONE_EACH : IN_COMMON;
             if (self->verdicts[i] == IN_COMMON)
@@ -171,15 +164,15 @@ pz_status pz_stages_solve(pz_stages *self, pz_search *search, const pz_ruleset *
 {
     pz_switches switches = ruleset->switches;
     switches.cpu = search->space.query.puzzle->setup->cpu;
-    posed_start declared = { ruleset->task };
-    pz_state_assign(declared.state, state, declared.task->words);
+    const posed_start declared = { ruleset->task, state };
+    uint64_t room[PZ_MAX_STATE_WORDS];
     posed_start start = declared;
     uint64_t allowed = (uint64_t)switches.after, spent = self->plainly_expanded;
     pz_status status = spent < allowed
                            ? solve_plainly(self, search, &declared, switches.after, allowed - spent)
                            : PZ_STATUS_GAVE_UP;
     if (status == PZ_STATUS_GAVE_UP)
-        status = solve_in_common(self, search, switches, &start);
+        status = solve_in_common(self, search, switches, &start, room);
     if (status == PZ_STATUS_GAVE_UP && spent >= allowed && allowed > 0) {
         allowed /= self->plain_failures < PLAIN_PATIENCE ? 1 : SHORTENING;
         status = solve_plainly(self, search, &declared, switches.after, allowed);

@@ -58,11 +58,7 @@ pz_task *pz_task_ground(const pz_task *task)
          action++) {
         inputs read = inputs_of(task, action);
         for (uint32_t combination = 0; combination < read.combinations; combination++) {
-            for (uint32_t i = 0, rest = combination; i < read.count; i++) {
-                uint32_t size = task->sizes[read.variables[i]];
-                pz_builder_test(&builder, PZ_IF_EQUAL, read.variables[i], rest % size);
-                rest /= size;
-            }
+            pz_builder_test_combination(&builder, read.variables, read.count, combination);
             pz_builder_copy_action(&builder, action);
         }
     }

@@ -8,9 +8,10 @@ typedef struct narrower {
     uint32_t *links; /* by variable: another of its class, or itself if it stands for the class */
     bool *is_kept;   /* by fact of a variable that stands for its class */
     bool *is_named;  /* likewise: something tells it from the other values */
-    uint32_t
-        *constants;  /* by variable: its value, if the narrowing is tight and nothing writes it */
-    uint32_t *sizes; /* of the new variables */
+    /* By variable: its value, if the narrowing is tight and nothing writes it. */
+    uint32_t *constants;
+    uint32_t *values; /* as in pz_narrowing */
+    uint32_t *sizes;  /* of the new variables */
     pz_arena arena;
 } narrower;
 
@@ -39,9 +40,8 @@ static pz_action_effect resolved_effect(const narrower *self, const pz_action_ef
 {
     if (effect->source == PZ_NONE || self->constants[effect->source] == PZ_NONE)
         return *effect;
-    return (
-        pz_action_effect){ effect->variable, PZ_NONE,
-                           pz_effect_result(self->task, effect, self->constants[effect->source]) };
+    uint32_t value = pz_effect_result(self->task, effect, self->constants[effect->source]);
+    return (pz_action_effect){ effect->variable, PZ_NONE, value };
 }
 
 static void find_constants(const narrower *self, const uint64_t *state, bool is_tight)
@@ -165,8 +165,9 @@ static bool survey(narrower *self, const pz_task *task, const uint64_t *state, b
 }
 
 /* Returns whether there are fewer. */
-static bool number_values(const narrower *self, uint32_t *values)
+static bool number_values(narrower *self, uint32_t *values)
 {
+    self->values = values;
     uint32_t *sizes = self->sizes;
     const pz_task *task = self->task;
     bool narrows = false;
@@ -186,9 +187,12 @@ static bool number_values(const narrower *self, uint32_t *values)
     return narrows;
 }
 
-static void add_action(const narrower *self, const uint32_t *values, const pz_action *action,
-                       pz_builder *builder)
+static bool add_parts(const void *context, const pz_action *action, pz_builder *builder)
 {
+    const narrower *self = context;
+    const uint32_t *values = self->values;
+    if (!may_be_legal(self, action))
+        return false;
     PZ_FOR_CONDITIONS (each, action) {
         pz_condition condition = resolved_condition(self, *each);
         uint32_t operand = condition.kind == PZ_IF_SAME
@@ -203,25 +207,7 @@ static void add_action(const narrower *self, const uint32_t *values, const pz_ac
             effect.value = values[pz_fact(self->task, effect.variable, effect.value)];
         pz_builder_change(builder, effect);
     }
-}
-
-static pz_task *build(const narrower *self, const uint32_t *values)
-{
-    const pz_task *from = self->task;
-    pz_builder builder;
-    pz_builder_begin(&builder, self->sizes, from->variable_count, from->arena.memory);
-    pz_builder_add_table(&builder, from->tables, from->table_size);
-    for (size_t i = 0; i < from->action_count; i++)
-        if (may_be_legal(self, &from->actions[i])) {
-            add_action(self, values, &from->actions[i], &builder);
-            pz_builder_end_action(&builder, from->actions[i].cost, from->actions[i].origin);
-        }
-    for (size_t i = 0; i < from->goal_count; i++)
-        if (may_be_legal(self, &from->goals[i])) {
-            add_action(self, values, &from->goals[i], &builder);
-            pz_builder_end_goal(&builder);
-        }
-    return pz_builder_finish(&builder);
+    return true;
 }
 
 void pz_narrowing_init(pz_narrowing *narrowing, const pz_task *task, const uint64_t *state,
@@ -233,7 +219,7 @@ void pz_narrowing_init(pz_narrowing *narrowing, const pz_task *task, const uint6
     narrower self;
     if (survey(&self, task, state, is_tight) && narrowing->values &&
         number_values(&self, narrowing->values))
-        narrowing->task = build(&self, narrowing->values);
+        narrowing->task = pz_task_restate(task, self.sizes, task->variable_count, add_parts, &self);
     pz_arena_free(&self.arena);
 }
 

@@ -132,11 +132,7 @@ static bool add_copies(merger *self, const pz_action *action, bool is_goal, size
         return false;
     *left -= combinations;
     for (size_t combination = 0; builder && combination < combinations; combination++) {
-        for (size_t i = 0, rest = combination; i < self->listed_count; i++) {
-            uint32_t size = self->product->from->sizes[self->listed[i]];
-            pz_builder_test(builder, PZ_IF_EQUAL, self->listed[i], (uint32_t)(rest % size));
-            rest /= size;
-        }
+        pz_builder_test_combination(builder, self->listed, self->listed_count, combination);
         pz_builder_include(builder, action);
         if (is_goal)
             pz_builder_end_goal(builder);
@@ -161,8 +157,9 @@ static bool fill_bundles(merger *self, pz_builder *builder)
 }
 
 /* The action requires all of each bundle that it mentions. */
-static void add_merged(const merger *self, const pz_action *action, pz_builder *builder)
+static bool add_merged(const void *context, const pz_action *action, pz_builder *builder)
 {
+    const merger *self = context;
     const pz_product *product = self->product;
     PZ_FOR_EFFECTS (effect, action)
         if (product->holders[effect->variable] == PZ_NONE)
@@ -182,6 +179,7 @@ static void add_merged(const merger *self, const pz_action *action, pz_builder *
         pz_builder_test(builder, PZ_IF_EQUAL, holder, before);
         pz_builder_set(builder, holder, after);
     }
+    return true;
 }
 
 /* False if some action copies into a bundle from outside. */
@@ -194,22 +192,6 @@ static bool stores_constants(const pz_product *product, const pz_task *filled)
     return true;
 }
 
-static pz_task *merge(const merger *self, const pz_task *filled)
-{
-    pz_builder builder;
-    pz_builder_begin(&builder, self->sizes, filled->variable_count, filled->arena.memory);
-    pz_builder_add_table(&builder, filled->tables, filled->table_size);
-    for (size_t i = 0; i < filled->action_count; i++) {
-        add_merged(self, &filled->actions[i], &builder);
-        pz_builder_end_action(&builder, filled->actions[i].cost, filled->actions[i].origin);
-    }
-    for (size_t i = 0; i < filled->goal_count; i++) {
-        add_merged(self, &filled->goals[i], &builder);
-        pz_builder_end_goal(&builder);
-    }
-    return pz_builder_finish(&builder);
-}
-
 static pz_task *build(merger *self)
 {
     choose_bundles(self);
@@ -220,7 +202,9 @@ static pz_task *build(merger *self)
     fill_bundles(self, &builder);
     pz_task *filled = pz_builder_finish(&builder);
     pz_task *merged =
-        filled && stores_constants(self->product, filled) ? merge(self, filled) : NULL;
+        filled && stores_constants(self->product, filled)
+            ? pz_task_restate(filled, self->sizes, filled->variable_count, add_merged, self)
+            : NULL;
     pz_task_free(filled);
     return merged;
 }

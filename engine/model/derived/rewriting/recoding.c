@@ -99,8 +99,9 @@ static void add_condition(const recoder *self, pz_condition condition, pz_builde
 
 /* An action that clears a member sets another, or else the group would not have been found; so only
  * what it sets is kept. */
-static void add_parts(const recoder *self, const pz_action *action, pz_builder *builder)
+static bool add_parts(const void *context, const pz_action *action, pz_builder *builder)
 {
+    const recoder *self = context;
     const uint32_t *renamed = self->recoding->renamed;
     PZ_FOR_CONDITIONS (condition, action)
         add_condition(self, *condition, builder);
@@ -118,23 +119,7 @@ static void add_parts(const recoder *self, const pz_action *action, pz_builder *
             pz_bit_set(set, self->group_of[fact]);
         }
     }
-}
-
-static pz_task *build(const recoder *self)
-{
-    const pz_task *from = self->recoding->from;
-    pz_builder builder;
-    pz_builder_begin(&builder, self->sizes, self->count, from->arena.memory);
-    pz_builder_add_table(&builder, from->tables, from->table_size);
-    for (size_t i = 0; i < from->action_count; i++) {
-        add_parts(self, &from->actions[i], &builder);
-        pz_builder_end_action(&builder, from->actions[i].cost, from->actions[i].origin);
-    }
-    for (size_t i = 0; i < from->goal_count; i++) {
-        add_parts(self, &from->goals[i], &builder);
-        pz_builder_end_goal(&builder);
-    }
-    return pz_builder_finish(&builder);
+    return true;
 }
 
 void pz_recoding_init(pz_recoding *recoding, pz_recoding_kind kind, const pz_task *task,
@@ -153,7 +138,7 @@ void pz_recoding_init(pz_recoding *recoding, pz_recoding_kind kind, const pz_tas
         PZ_ARENA_NEW(&recoding->arena, recoding->renamed, task->variable_count) &&
         pz_groups_find(task, state, kind == PZ_MERGE_FLAGS, &recoding->groups, &recoding->arena) &&
         choose_groups(&self))
-        recoding->task = build(&self);
+        recoding->task = pz_task_restate(task, self.sizes, self.count, add_parts, &self);
     pz_arena_free(&scratch);
 }
 

@@ -128,14 +128,9 @@ static pz_run_status advance(pz_run *run, uint64_t limit)
     return PZ_UNFINISHED;
 }
 
-/* The work at which the first potential is worth its price. */
 static uint64_t first_lesson(const pz_instance *instance)
 {
-    const pz_derivation *derivation = instance->derivation;
-    uint64_t price = pz_potentials_price(instance->task);
-    if (!derivation->switches.potentials || derivation->tours || price == UINT64_MAX)
-        return UINT64_MAX;
-    return derivation->switches.after ? price : 0;
+    return instance->derivation->tours ? UINT64_MAX : pz_instance_first_lesson(instance);
 }
 
 static bool begin(pz_run *run)

@@ -293,16 +293,6 @@ static pz_run_status advance(pz_run *run, uint64_t limit)
     return progress;
 }
 
-/* The failures after which the first pagoda function is worth its price. */
-static uint64_t first_lesson(const pz_instance *instance)
-{
-    const pz_switches *switches = &instance->derivation->switches;
-    uint64_t price = pz_potentials_price(instance->task);
-    if (!switches->potentials || price == UINT64_MAX)
-        return UINT64_MAX;
-    return switches->after ? price / WORK_PER_FAILURE : 0;
-}
-
 /* A search that finds the shared table in use starts one of its own. */
 static bool take_failures(graded_search *self, const pz_instance *instance)
 {
@@ -312,7 +302,8 @@ static bool take_failures(graded_search *self, const pz_instance *instance)
     if (!(self->failures = pz_budget_alloc(budget, 1, sizeof *self->failures)))
         return false;
     self->failures->pagodas.task = instance->task;
-    self->failures->next_lesson = first_lesson(instance);
+    uint64_t work = pz_instance_first_lesson(instance);
+    self->failures->next_lesson = work == UINT64_MAX ? work : work / WORK_PER_FAILURE;
     self->failures->bits = FIRST_SLOT_BITS;
     self->failures->slots =
         pz_budget_alloc(budget, instance->task->words << FIRST_SLOT_BITS, sizeof(uint64_t));

@@ -3,6 +3,7 @@
 #define PZ_SEARCH_DECLARED_METHODS_GAP_KERNELS_H
 
 #include "search/declared/methods/gap_case.h"
+#include "support/cpu.h"
 
 #if defined(__x86_64__)
 #include <immintrin.h>
@@ -48,8 +49,6 @@ static inline uint32_t pz_tally_plainly(const pz_gap_case *start, const uint8_t 
 }
 
 #if defined(__x86_64__)
-#define PZ_WITH_VECTORS __attribute__((target("avx2,bmi,bmi2")))
-
 /* A shuffle gives 0 for an index with its top bit set, which the addition does to all outside one
  * chunk. */
 PZ_WITH_VECTORS static inline void

@@ -23,8 +23,8 @@ typedef struct choice {
 /* Side 0 has the piece at each place, and side 1 the place of each piece. */
 typedef struct arrangement {
     alignas(PZ_CHUNK) uint8_t sides[2][PZ_MOST_PLACES];
-    int8_t
-        lacking[1 + PZ_MOST_COUNTED_BONDS]; /* by counts: how many more of each bond would count */
+    /* Under PZ_BY_COUNTS: how many more of each bond would count. */
+    int8_t lacking[1 + PZ_MOST_COUNTED_BONDS];
     uint16_t last[2]; /* the last action on each side; the number of actions if there is none */
     uint8_t side;     /* of the action that led here */
 } arrangement;

@@ -9,10 +9,8 @@ enum { BATCH = 128, SLICE_BITS = 11, MOST_RANKS = INT32_MAX };
 size_t pz_depth_array_size(const pz_task *task)
 {
     pz_field slices[PZ_MOST_RANK_SLICES];
-    size_t size = 1;
-    for (size_t variable = 0; variable < task->variable_count && size <= MOST_RANKS; variable++)
-        size *= task->sizes[variable];
-    return task->words == 1 && size <= MOST_RANKS &&
+    uint64_t size = pz_task_count_ranks(task);
+    return task->words == 1 && size > 0 && size <= MOST_RANKS &&
                    pz_task_slice(task, SLICE_BITS, slices, PZ_MOST_RANK_SLICES) > 0
                ? size
                : SIZE_MAX;

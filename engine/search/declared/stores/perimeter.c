@@ -21,9 +21,7 @@ void pz_perimeter_init(pz_perimeter *perimeter, const pz_derivation *derivation)
                         .is_final = !derivation->switches.reverse || task->goal_count == 0,
                         .task = task,
                         .derivation = derivation,
-                        .orbits = &derivation->orbits,
                         .ranks = derivation->switches.ranks ? pz_depth_array_size(task) : SIZE_MAX,
-                        .prunes = derivation->switches.move_pruning,
                         .price = WORK_PER_ACTION * (int64_t)task->action_count };
     /* Readers come and go all the time, and would otherwise keep a writer out. */
     pthread_rwlockattr_t attributes;
@@ -49,7 +47,7 @@ static bool plant(pz_perimeter *perimeter, const pz_state_list *goals, pz_budget
     bool layered = task->least_cost == task->greatest_cost;
     bool planted = pz_tree_init(&perimeter->tree, perimeter->reverse, layered, budget) &&
                    pz_tree_reserve(&perimeter->tree);
-    perimeter->tree.orbits = perimeter->orbits;
+    perimeter->tree.orbits = &perimeter->derivation->orbits;
     for (size_t i = 0; planted && i < goals->count; i++)
         planted = pz_tree_add_root(&perimeter->tree, goals->states + i * task->words, 0) &&
                   pz_tree_queue(&perimeter->tree);
@@ -135,7 +133,8 @@ static bool advance_tree(pz_perimeter *perimeter, pz_budget *budget, progress *m
 {
     pz_tree *tree = &perimeter->tree;
     pz_tree_lend(tree, budget);
-    if (!tree->pruning && perimeter->prunes && pz_tree_is_worth_pruning(tree)) {
+    if (!tree->pruning && perimeter->derivation->switches.move_pruning &&
+        pz_tree_is_worth_pruning(tree)) {
         perimeter->pruning = pz_move_pruning_derive(perimeter->reverse);
         tree->pruning = &perimeter->pruning;
     }
@@ -235,7 +234,7 @@ static bool approach_by_depth(const pz_perimeter *perimeter, uint64_t *state, ui
     for (size_t i = depth > 0 ? pz_task_legal(perimeter->task, state, legal) : 0; i-- > 0;) {
         uint64_t next;
         pz_task_apply(perimeter->task, legal[i], state, &next, 1);
-        pz_orbits_reduce(perimeter->orbits, &next, 1);
+        pz_orbits_reduce(&perimeter->derivation->orbits, &next, 1);
         if (pz_depth_of(&perimeter->array, next) == depth - 1) {
             *state = next;
             return true;

@@ -29,10 +29,8 @@ typedef struct pz_perimeter {
 
     /* Private. */
     const pz_derivation *derivation;
-    const pz_orbits *orbits;
     pz_depth_array array; /* which takes the place of a tree that has grown dense */
     size_t ranks;
-    bool prunes;
     pz_task *reverse;
     pz_fanout fanout;        /* of the reverse */
     pz_move_pruning pruning; /* likewise */
